@@ -92,6 +92,9 @@ const project = new awscdk.AwsCdkConstructLibrary({
       globalSetup: '<rootDir>/test/support/temp-folder.ts',
       globalTeardown: '<rootDir>/test/support/remove-temp-folder.ts',
       testTimeout: 60_000,
+      maxWorkers: '100%',
+      // Looking a global up through Jest's sandbox is slow, and the engine's arithmetic does little else.
+      additionalOptions: { sandboxInjectedGlobals: ['BigInt', 'Math', 'Number', 'Object', 'Array', 'String'] },
     },
   },
   tsconfigDev: {

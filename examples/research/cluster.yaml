@@ -43,7 +43,7 @@ fileSystems:
 loadBalancer:
   privateIps: [10.40.0.10]
   allowFrom: [10.0.0.0/8]
-  dnsRecord: { hostedZoneId: Z0123456789ABCDEFGHIJ, name: hub.research.example.com }
+  dnsRecord: { hostedZoneId: Z0123456789ABCDEFGHIJ, recordName: hub.research.example.com }
   listeners:
     - { port: 80, service: platform/traefik, servicePort: 80 }
     - { port: 443, service: platform/traefik, servicePort: 443 }

@@ -112,7 +112,7 @@ export async function main(args: readonly string[], terminal: Terminal): Promise
   }
 }
 
-export function reportFailure(terminal: Terminal, error: unknown): number {
+function reportFailure(terminal: Terminal, error: unknown): number {
   if (error instanceof InputError) {
     terminal.err(`${printable(error.message)}\n`);
     return EXIT.badInput;

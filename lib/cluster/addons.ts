@@ -23,7 +23,7 @@ export interface AddonOptions {
    *
    * @default - none
    */
-  readonly configuration?: Record<string, unknown>;
+  readonly configurationValues?: Record<string, unknown>;
 
   /**
    * Its roles, by the name of its service account. Where `kube-system` runs on Fargate, it gets the first by IRSA.
@@ -152,14 +152,17 @@ export class Addons extends Construct {
 
   private create(
     name: string,
-    { version, configuration, roles = {} }: AddonOptions,
+    { version, configurationValues, roles = {} }: AddonOptions,
     identity: WorkloadIdentity,
   ): eks.CfnAddon {
     const byIrsa = identity === WorkloadIdentity.IRSA;
     const associations = Object.entries(roles).map(([serviceAccount, { roleArn }]) => ({ serviceAccount, roleArn }));
     const render = () => {
       const values = unlessEmpty(
-        mergeSettings(...this.settings.filter((each) => each.name === name).map(({ read }) => read()), configuration),
+        mergeSettings(
+          ...this.settings.filter((each) => each.name === name).map(({ read }) => read()),
+          configurationValues,
+        ),
       );
       return values && Stack.of(this).toJsonString(values);
     };

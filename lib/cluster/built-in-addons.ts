@@ -49,7 +49,7 @@ const ebsDriver: BuiltInAddon = {
   identity: {
     serviceAccount: 'ebs-csi-controller-sa',
     awsPolicy: () => 'service-role/AmazonEBSCSIDriverPolicy',
-    statements: ({ props }) => toUseVolumeKey(props.ebsKey),
+    statements: ({ props }) => toUseVolumeKey(props.ebsEncryptionKey),
   },
   settings: (core) => ({
     controller: { extraVolumeTags: unlessEmpty(core.tagValues()) },

@@ -28,6 +28,7 @@ export interface ApiOptions {
   readonly publicAllowFrom?: string[];
 }
 
+/** Settings of a `PrivateCluster`. */
 export interface PrivateClusterProps {
   /** The VPC and subnets to run in. */
   readonly network: ExistingNetwork;
@@ -102,21 +103,21 @@ export interface PrivateClusterProps {
    *
    * @default - a new key, retained on destroy
    */
-  readonly secretsKey?: kms.IKey;
+  readonly secretsEncryptionKey?: kms.IKey;
 
   /**
    * The key for nodes' disks. The policy of an imported key must let Auto Scaling use it.
    *
    * @default - a new key, retained on destroy
    */
-  readonly ebsKey?: kms.IKey;
+  readonly ebsEncryptionKey?: kms.IKey;
 
   /**
    * The control-plane logs to keep. An empty list keeps none.
    *
    * @default - all five
    */
-  readonly logTypes?: eks.ClusterLoggingTypes[];
+  readonly clusterLogging?: eks.ClusterLoggingTypes[];
 
   /**
    * How long to keep control-plane logs.

@@ -25,12 +25,12 @@ export class ControlPlane extends Construct {
   public readonly serviceCidr: string;
   public readonly resource: eks.CfnCluster;
   public readonly role: iam.IRole;
-  public readonly secretsKey: kms.IKey;
+  public readonly secretsEncryptionKey: kms.IKey;
   public readonly securityGroup: ec2.SecurityGroup;
 
   constructor(scope: Construct, id: string, props: PrivateClusterProps) {
     super(scope, id);
-    const { network, api = {}, logTypes = Object.values(eks.ClusterLoggingTypes) } = props;
+    const { network, api = {}, clusterLogging = Object.values(eks.ClusterLoggingTypes) } = props;
     this.name = props.clusterName ?? Names.uniqueResourceName(scope, { maxLength: MAX_NAME_LENGTH, separator: '-' });
     this.ipv6 = props.ipFamily === eks.IpFamily.IP_V6;
     const serviceIpv4Cidr = props.serviceCidr ?? DEFAULT_SERVICE_CIDR;
@@ -38,7 +38,7 @@ export class ControlPlane extends Construct {
       throw propError(scope, "EKS chooses an IPv6 cluster's service range. Remove serviceCidr.", props.serviceCidr);
     this.validate(scope, serviceIpv4Cidr, api.publicAllowFrom);
 
-    this.secretsKey = props.secretsKey ?? createKey(this, 'SecretsKey', 'Kubernetes secrets');
+    this.secretsEncryptionKey = props.secretsEncryptionKey ?? createKey(this, 'SecretsKey', 'Kubernetes secrets');
     this.role = props.role ?? this.createRole();
     this.securityGroup = createGroup(this, 'SecurityGroup', network.vpc, 'EKS control plane');
     for (const { traffic, why } of needsBetween('admins', 'control-plane')) {
@@ -59,12 +59,14 @@ export class ControlPlane extends Construct {
         publicAccessCidrs: api.publicAllowFrom,
       },
       kubernetesNetworkConfig: this.ipv6 ? { ipFamily: 'ipv6' } : { ipFamily: 'ipv4', serviceIpv4Cidr },
-      encryptionConfig: [{ provider: { keyArn: this.secretsKey.keyArn }, resources: ['secrets'] }],
+      encryptionConfig: [{ provider: { keyArn: this.secretsEncryptionKey.keyArn }, resources: ['secrets'] }],
       // Left on, these two install add-ons and an access entry that collide with ours.
       bootstrapSelfManagedAddons: false,
       accessConfig: { authenticationMode: 'API', bootstrapClusterCreatorAdminPermissions: false },
       logging:
-        logTypes.length > 0 ? { clusterLogging: { enabledTypes: logTypes.map((type) => ({ type })) } } : undefined,
+        clusterLogging.length > 0
+          ? { clusterLogging: { enabledTypes: clusterLogging.map((type) => ({ type })) } }
+          : undefined,
       deletionProtection: props.deletionProtection,
     });
     this.serviceCidr = this.ipv6 ? this.resource.attrKubernetesNetworkConfigServiceIpv6Cidr : serviceIpv4Cidr;
@@ -73,7 +75,7 @@ export class ControlPlane extends Construct {
       reason: 'EKS still takes "secrets" as the list of resources, and any change to it would replace the cluster.',
     });
     this.resource.node.addDependency(this.role);
-    if (logTypes.length > 0) this.resource.node.addDependency(this.createLogGroup(props.logRetention));
+    if (clusterLogging.length > 0) this.resource.node.addDependency(this.createLogGroup(props.logRetention));
   }
 
   private validate(cluster: Construct, serviceCidr: string, publicCidrs: readonly string[] | undefined): void {
@@ -104,7 +106,7 @@ export class ControlPlane extends Construct {
     role.addToPolicy(
       new iam.PolicyStatement({
         actions: ['kms:Encrypt', 'kms:Decrypt', 'kms:ListGrants', 'kms:DescribeKey'],
-        resources: [this.secretsKey.keyArn],
+        resources: [this.secretsEncryptionKey.keyArn],
       }),
     );
     return role;

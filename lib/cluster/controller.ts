@@ -3,7 +3,7 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { KnownChart, mirroredChart, mirroredImage } from '../preflight/charts';
-import { Feature } from '../preflight/needs';
+import { Feature } from '../preflight/features';
 import { acknowledge } from '../private/acknowledge';
 import { mergeSettings, Settings } from '../private/settings';
 import type { ClusterCore } from './core';

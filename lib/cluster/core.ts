@@ -40,7 +40,7 @@ export class ClusterCore {
   /** Controllers and node pools, which the user's charts and manifests need from their first moment to their last. */
   public readonly platform = new DependencyGroup();
   public readonly oidcProvider?: iam.CfnOIDCProvider;
-  public readonly ebsKey: kms.IKey;
+  public readonly ebsEncryptionKey: kms.IKey;
   public readonly nodeRole: iam.IRole;
   public readonly nodeSecurity: NodeSecurity;
   public readonly access: Access;
@@ -65,7 +65,7 @@ export class ClusterCore {
     }
     this.tags = new TagCollector(scope, 'Tags', 'AWS::EKS::Cluster');
     this.proxy = props.proxy && new ClusterProxy(this, props.proxy);
-    this.ebsKey = props.ebsKey ?? createEbsKey(scope, 'EbsKey');
+    this.ebsEncryptionKey = props.ebsEncryptionKey ?? createEbsKey(scope, 'EbsKey');
     this.nodeRole = managedNodeRole(scope, props);
     this.nodeSecurity = new NodeSecurity(scope, 'NodeSecurity', this);
     this.access = new Access(scope, 'Access', this.clusterName);
@@ -134,7 +134,7 @@ export class ClusterCore {
   }
 
   public importCluster(scope: Construct, id: string, kubectlProvider?: eks.IKubectlProvider): eks.ICluster {
-    const { resource, securityGroup, secretsKey } = this.controlPlane;
+    const { resource, securityGroup, secretsEncryptionKey } = this.controlPlane;
     const providerArn = this.oidcProvider?.attrArn;
     return eks.Cluster.fromClusterAttributes(scope, id, {
       vpc: this.network.vpc,
@@ -142,7 +142,7 @@ export class ClusterCore {
       clusterEndpoint: resource.attrEndpoint,
       clusterCertificateAuthorityData: resource.attrCertificateAuthorityData,
       clusterSecurityGroupId: resource.attrClusterSecurityGroupId,
-      clusterEncryptionConfigKeyArn: secretsKey.keyArn,
+      clusterEncryptionConfigKeyArn: secretsEncryptionKey.keyArn,
       securityGroupIds: [securityGroup.securityGroupId],
       openIdConnectProvider: providerArn
         ? iam.OpenIdConnectProvider.fromOpenIdConnectProviderArn(scope, `${id}Issuer`, providerArn)

@@ -32,9 +32,13 @@ import { WorkloadRole, WorkloadRoleOptions } from './workload-role';
 
 /** An EKS cluster with a private API, in the private subnets of an existing VPC. It starts with no nodes. */
 export class PrivateCluster extends Construct implements ec2.IConnectable {
+  /** The VPC and subnets that it runs in. */
   public readonly network: ExistingNetwork;
+  /** The cluster's name, as a reference: whatever uses it waits for the cluster. */
   public readonly clusterName: string;
+  /** The cluster's ARN. */
   public readonly clusterArn: string;
+  /** The URL of the Kubernetes API. */
   public readonly clusterEndpoint: string;
   /** The underlying resource, for settings that have no prop here. */
   public readonly cfnCluster: eks.CfnCluster;
@@ -44,11 +48,15 @@ export class PrivateCluster extends Construct implements ec2.IConnectable {
   public readonly connections: ec2.Connections;
   /** The group that every node carries: yours, or EKS's cluster security group. */
   public readonly nodeSecurityGroup: ec2.ISecurityGroup;
+  /** The control plane's role. */
   public readonly role: iam.IRole;
+  /** The role that managed Linux groups share. */
   public readonly nodeRole: iam.IRole;
-  public readonly secretsKey: kms.IKey;
-  public readonly ebsKey: kms.IKey;
-  /** Undefined when `irsa` is false. */
+  /** The key of Kubernetes secrets. */
+  public readonly secretsEncryptionKey: kms.IKey;
+  /** The key of nodes' disks and of the default storage class. */
+  public readonly ebsEncryptionKey: kms.IKey;
+  /** The ARN of the IAM OIDC provider. Undefined when `irsa` is false. */
   public readonly oidcProviderArn?: string;
 
   /** @internal */
@@ -60,7 +68,7 @@ export class PrivateCluster extends Construct implements ec2.IConnectable {
       throw propError(this, 'admins is empty, so nobody could use the cluster. Give at least one role.');
 
     const core = new ClusterCore(this, props);
-    const { resource, securityGroup, role, secretsKey } = core.controlPlane;
+    const { resource, securityGroup, role, secretsEncryptionKey } = core.controlPlane;
     this._core = core;
     this.network = props.network;
     this.node.defaultChild = this.cfnCluster = resource;
@@ -72,8 +80,8 @@ export class PrivateCluster extends Construct implements ec2.IConnectable {
     this.nodeSecurityGroup = props.nodeSecurityGroup ?? this.eksCluster.clusterSecurityGroup;
     this.role = role;
     this.nodeRole = core.nodeRole;
-    this.secretsKey = secretsKey;
-    this.ebsKey = core.ebsKey;
+    this.secretsEncryptionKey = secretsEncryptionKey;
+    this.ebsEncryptionKey = core.ebsEncryptionKey;
     this.oidcProviderArn = core.oidcProvider?.attrArn;
 
     for (const admin of props.admins) core.access.grant(admin, CLUSTER_ADMIN);
@@ -121,7 +129,7 @@ export class PrivateCluster extends Construct implements ec2.IConnectable {
   }
 
   /** Gives a role or a user access. Grants to the same principal add up in one access entry. */
-  public addAccess(principal: iam.IIdentity, options: AccessOptions): eks.CfnAccessEntry {
+  public grantAccess(principal: iam.IIdentity, options: AccessOptions): eks.CfnAccessEntry {
     return this._core.access.grant(principal, options);
   }
 
@@ -218,7 +226,7 @@ export class PrivateCluster extends Construct implements ec2.IConnectable {
       ControlPlaneSecurityGroupId: this._core.controlPlane.securityGroup.securityGroupId,
       NodeSecurityGroupId: this.nodeSecurityGroup.securityGroupId,
       NodeRoleArn: this.nodeRole.roleArn,
-      EbsKeyArn: this.ebsKey.keyArn,
+      EbsKeyArn: this.ebsEncryptionKey.keyArn,
       UpdateKubeconfig: `aws eks update-kubeconfig --name ${this.clusterName} --region ${Stack.of(this).region}`,
     };
     for (const [id, value] of Object.entries(outputs)) {

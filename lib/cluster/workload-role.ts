@@ -6,6 +6,7 @@ import { bindRole, WorkloadIdentity } from './identity';
 import type { PrivateCluster } from './private-cluster';
 import { applyRoleRules } from './role-rules';
 
+/** Which pods get a role, and how. */
 export interface WorkloadRoleOptions {
   /** The service account's namespace. */
   readonly namespace: string;
@@ -35,6 +36,7 @@ export interface WorkloadRoleOptions {
   readonly role?: iam.IRole;
 }
 
+/** Settings of a `WorkloadRole`. */
 export interface WorkloadRoleProps extends WorkloadRoleOptions {
   /** The cluster that runs the pods. It may be in another stack. */
   readonly cluster: PrivateCluster;
@@ -42,7 +44,9 @@ export interface WorkloadRoleProps extends WorkloadRoleOptions {
 
 /** An IAM role for the pods of one service account. */
 export class WorkloadRole extends Construct implements iam.IGrantable {
+  /** The role: yours, or the one that was made. */
   public readonly role: iam.IRole;
+  /** The role again, so that `bucket.grantRead(workloadRole)` works. */
   public readonly grantPrincipal: iam.IPrincipal;
 
   constructor(scope: Construct, id: string, props: WorkloadRoleProps) {

@@ -5,6 +5,7 @@ import { Construct } from 'constructs';
 import { propError } from '../private/errors';
 import { CONSUME_ACTIONS, createEventQueue, INSTANCE_EVENTS } from './event-queue';
 
+/** Settings of an `InterruptionQueue`. */
 export interface InterruptionQueueProps {
   /**
    * The cluster that it serves, for the rules' descriptions.
@@ -23,6 +24,7 @@ export interface InterruptionQueueProps {
 
 /** The queue from which Karpenter learns that an instance is about to go. It needs no cluster of this library's. */
 export class InterruptionQueue extends Construct {
+  /** The queue. It is encrypted, takes only TLS, and keeps a message for five minutes. */
   public readonly queue: sqs.IQueue;
 
   constructor(scope: Construct, id: string, props: InterruptionQueueProps = {}) {

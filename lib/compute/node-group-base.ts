@@ -5,7 +5,9 @@ import { NodeTemplate } from './node-template';
 
 /** A managed or a self-managed group of nodes. */
 export abstract class NodeGroupBase extends Construct implements ec2.IConnectable {
+  /** The nodes' role. */
   public abstract readonly role: iam.IRole;
+  /** The nodes' launch template, for settings that have no prop here. */
   public abstract readonly cfnLaunchTemplate: ec2.CfnLaunchTemplate;
 
   /** @internal */

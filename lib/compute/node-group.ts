@@ -22,9 +22,11 @@ export class NodeGroup extends NodeGroupBase {
     return new NodeGroup(scope, id, core, options);
   }
 
+  /** The nodes' role. */
   public readonly role: iam.IRole;
   /** The underlying resource, for settings that have no prop here. */
   public readonly cfnNodegroup: eks.CfnNodegroup;
+  /** The nodes' launch template, for settings that have no prop here. */
   public readonly cfnLaunchTemplate: ec2.CfnLaunchTemplate;
 
   /** @internal */

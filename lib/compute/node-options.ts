@@ -2,15 +2,18 @@ import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 
+/** A node's operating system. */
 export enum NodeOs {
+  /** Amazon Linux 2023. */
   AL2023 = 'al2023',
+  /** Bottlerocket, which takes TOML settings as its user data. */
   BOTTLEROCKET = 'bottlerocket',
   /** Windows Server 2022 Core, in managed groups only. */
   WINDOWS_2022 = 'windows2022',
 }
 
 /** What every kind of node has. */
-export interface MachineOptions {
+export interface CommonNodeOptions {
   /**
    * The operating system. With `amiId`, it says how the image is bootstrapped.
    *
@@ -62,7 +65,7 @@ export interface MachineOptions {
 }
 
 /** What every group of a fixed set of instance types has. */
-export interface GroupOptions extends MachineOptions {
+export interface CommonNodeGroupOptions extends CommonNodeOptions {
   /**
    * Kubernetes labels.
    *
@@ -108,7 +111,8 @@ export interface GroupOptions extends MachineOptions {
   readonly role?: iam.IRole;
 }
 
-export interface NodeGroupOptions extends GroupOptions {
+/** Settings of a managed node group. */
+export interface NodeGroupOptions extends CommonNodeGroupOptions {
   /**
    * The number of nodes to start with.
    *

@@ -13,7 +13,7 @@ import { createGroup, Side, sideOf } from '../private/security-groups';
 import { Settings } from '../private/settings';
 import { TagCollector } from '../private/tag-collector';
 import { Bootstrap, Joining, renderUserData, Taint } from './bootstrap';
-import { GroupOptions, MachineOptions, NodeOs } from './node-options';
+import { CommonNodeGroupOptions, CommonNodeOptions, NodeOs } from './node-options';
 import { checkLabels, toTaints } from './scheduling';
 import { parseToml } from './user-data';
 
@@ -45,7 +45,7 @@ export class NodeTemplate extends TagCollector {
     scope: Construct,
     id: string,
     private readonly core: ClusterCore,
-    private readonly options: MachineOptions & Pick<GroupOptions, 'labels' | 'taints'>,
+    private readonly options: CommonNodeOptions & Pick<CommonNodeGroupOptions, 'labels' | 'taints'>,
     extraTaints: readonly eks.TaintSpec[] = [],
   ) {
     super(scope, id, 'AWS::EC2::Instance');
@@ -168,7 +168,7 @@ export class NodeTemplate extends TagCollector {
         securityGroupIds: Lazy.list({ produce: () => this.groupIds() }),
         blockDeviceMappings: this.disks.map(({ deviceName, sizeGib }) => ({
           deviceName,
-          ebs: { ...this.volumeSettings(), volumeSize: sizeGib, kmsKeyId: this.core.ebsKey.keyArn },
+          ebs: { ...this.volumeSettings(), volumeSize: sizeGib, kmsKeyId: this.core.ebsEncryptionKey.keyArn },
         })),
         // Tags in metadata would forbid the slashes in Kubernetes's own.
         metadataOptions: {

@@ -5,20 +5,22 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import type { ClusterCore } from '../cluster/core';
+import { KUBERNETES_TAG } from '../preflight/snapshot/ownership';
 import { acknowledge } from '../private/acknowledge';
 import { propError } from '../private/errors';
 import { unlessEmpty } from '../private/settings';
 import { autoscalerTags } from './autoscaler';
 import { hardwareOf, imageParameterOf } from './images';
 import { NodeGroupBase } from './node-group-base';
-import { GroupOptions, NodeOs } from './node-options';
+import { CommonNodeGroupOptions, NodeOs } from './node-options';
 import { createInstanceProfile, createNodeRole } from './node-role';
 import { NodeTemplate } from './node-template';
 import { CRITICAL_ADDONS_ONLY } from './scheduling';
 import { checkGroup } from './sizes';
 import { drainedTag, terminationHandler } from './termination-handler';
 
-export interface SelfManagedNodeGroupOptions extends GroupOptions {
+/** Settings of an Auto Scaling group of nodes. */
+export interface SelfManagedNodeGroupOptions extends CommonNodeGroupOptions {
   /**
    * The nodes' version. Hold it back while the cluster's goes up, and raise it in the next deploy.
    *
@@ -55,9 +57,11 @@ export class SelfManagedNodeGroup extends NodeGroupBase {
     return new SelfManagedNodeGroup(scope, id, core, options);
   }
 
+  /** The nodes' role. */
   public readonly role: iam.IRole;
   /** The underlying resource, for settings that have no prop here. */
   public readonly cfnAutoScalingGroup: autoscaling.CfnAutoScalingGroup;
+  /** The nodes' launch template, for settings that have no prop here. */
   public readonly cfnLaunchTemplate: ec2.CfnLaunchTemplate;
 
   /** @internal */
@@ -128,7 +132,7 @@ export class SelfManagedNodeGroup extends NodeGroupBase {
     group.node.addDependency(template.prerequisites, this.role, core.access.registerNodes(this.role, 'EC2_LINUX'));
     core.addNodes(group, template, minSize);
 
-    group.tags.setTag(`kubernetes.io/cluster/${core.controlPlane.name}`, 'owned');
+    group.tags.setTag(KUBERNETES_TAG + core.controlPlane.name, 'owned');
     core.whenAutoscaled(() =>
       Object.entries(autoscalerTags(core, template)).forEach(([key, value]) => group.tags.setTag(key, value, 0, false)),
     );
@@ -152,7 +156,7 @@ export class SelfManagedNodeGroup extends NodeGroupBase {
     return undefined;
   }
 
-  private replaceOneAtATime({ minSize, maxSize }: GroupOptions): void {
+  private replaceOneAtATime({ minSize, maxSize }: CommonNodeGroupOptions): void {
     const areKnown = !Token.isUnresolved(minSize) && !Token.isUnresolved(maxSize);
     this.cfnAutoScalingGroup.cfnOptions.updatePolicy = {
       autoScalingRollingUpdate: {

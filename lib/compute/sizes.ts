@@ -1,11 +1,11 @@
 import { Token } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { propError } from '../private/errors';
-import { GroupOptions } from './node-options';
+import { CommonNodeGroupOptions } from './node-options';
 
 export function checkGroup(
   scope: IConstruct,
-  { instanceTypes, minSize, maxSize }: GroupOptions,
+  { instanceTypes, minSize, maxSize }: CommonNodeGroupOptions,
   desiredSize = minSize,
 ): void {
   if (instanceTypes.length === 0)

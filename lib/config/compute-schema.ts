@@ -15,7 +15,7 @@ export const taint = section({
   effect: optional(oneOf('NoSchedule', 'PreferNoSchedule', 'NoExecute'), 'Default: NoSchedule.'),
 });
 
-export const machineEntries = {
+export const nodeEntries = {
   os: optional(oneOf('al2023', 'bottlerocket', 'windows2022'), 'Default: al2023.'),
   amiId: optional(f.amiId, "An image of your own. Default: EKS's."),
   subnetIds: optional(atLeastOne(f.subnetId), 'Default: the private subnets.'),
@@ -37,7 +37,7 @@ const groupEntries = {
   labels: optional(mapOf(f.labelValue, f.labelKey), 'Kubernetes labels.'),
   taints: optional(listOf(taint), 'Kubernetes taints.'),
   version: optional(f.kubernetesVersion, "The nodes' version. Raise it in a deploy after the cluster's."),
-  ...machineEntries,
+  ...nodeEntries,
 };
 
 export const nodeGroup = section({
@@ -71,5 +71,5 @@ export const fargateProfile = section({
 
 export type IngressRuleConfig = v.InferOutput<typeof ingressRule>;
 export type TaintConfig = v.InferOutput<typeof taint>;
-export type MachineConfig = v.InferOutput<v.ObjectSchema<typeof machineEntries, undefined>>;
+export type NodeConfig = v.InferOutput<v.ObjectSchema<typeof nodeEntries, undefined>>;
 export type GroupConfig = v.InferOutput<v.ObjectSchema<typeof groupEntries, undefined>>;

@@ -3,7 +3,7 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import { IConstruct } from 'constructs';
 import { NodeGroupBase, NodeOs, PrivateCluster } from '..';
 import { toPeer } from '../private/security-groups';
-import { GroupConfig, IngressRuleConfig, MachineConfig, TaintConfig } from './compute-schema';
+import { GroupConfig, IngressRuleConfig, NodeConfig, TaintConfig } from './compute-schema';
 import { ifGiven, Imports } from './imports';
 import { Config } from './schema';
 
@@ -43,13 +43,13 @@ export function allowIngress(
 
 // These two give the props whose keys in the config have another type. The rest pass as they are.
 
-export function machineOptions(own: MachineConfig, imports: Imports) {
+export function nodeOptions(own: NodeConfig, imports: Imports) {
   return { os: own.os as NodeOs | undefined, securityGroups: own.securityGroupIds?.map((id) => imports.group(id)) };
 }
 
 function groupOptions(own: GroupConfig, imports: Imports) {
   return {
-    ...machineOptions(own, imports),
+    ...nodeOptions(own, imports),
     instanceTypes: own.instanceTypes.map((type) => new ec2.InstanceType(type)),
     taints: own.taints?.map(toTaint),
     role: ifGiven(own.roleArn, (arn) => imports.role(arn)),

@@ -40,8 +40,8 @@ export function inconsistencies(config: unknown): ConfigFault[] {
       ...apart(top, 'nodeRoleArn', 'nodeRoleName'),
       ...apart(top, 'nodeRoleArn', 'nodeRolePolicyArns'),
       ...apart(top, 'karpenter', 'clusterAutoscaler'),
-      ...inOtherRegion(top, 'secretsKeyArn'),
-      ...inOtherRegion(top, 'ebsKeyArn'),
+      ...inOtherRegion(top, 'secretsEncryptionKeyArn'),
+      ...inOtherRegion(top, 'ebsEncryptionKeyArn'),
     ]),
     ...itself(config, ['loadBalancer']).flatMap((own) => [
       ...apart(own, 'allowFrom', 'securityGroupIds'),

@@ -29,7 +29,7 @@ const listener = section({
   ),
   healthCheck: optional(healthCheck, 'How targets are checked.'),
   preserveClientIp: optional(flag, "Show targets the clients' addresses. Default: false, except for UDP."),
-  proxyProtocol: optional(flag, "Send the proxy protocol's header. Default: false."),
+  proxyProtocolV2: optional(flag, "Send the proxy protocol's header. Default: false."),
 });
 
 export const loadBalancer = section({
@@ -39,7 +39,7 @@ export const loadBalancer = section({
   securityGroupIds: optional(atLeastOne(f.groupId), 'Existing groups to carry. They are never edited.'),
   subnetIds: optional(atLeastOne(f.subnetId), 'Default: the public subnets or, with none, the private ones.'),
   allZones: optional(flag, 'Also take a private subnet in each zone that it would lack. Default: only for Services.'),
-  accessLogsBucket: optional(
+  accessLogsBucketName: optional(
     matching(/^[a-z0-9][a-z0-9.-]{1,61}[a-z0-9]$/, "a bucket's name"),
     'An existing bucket whose policy admits the logs.',
   ),
@@ -47,7 +47,7 @@ export const loadBalancer = section({
   dnsRecord: optional(
     section({
       hostedZoneId: required(matching(/^Z[A-Z0-9]+$/, "a hosted zone's id"), 'An existing zone, private or public.'),
-      name: required(
+      recordName: required(
         matching(/^(\*\.)?[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)+\.?$/, 'a whole DNS name'),
         'Such as hub.example.com.',
       ),

@@ -16,11 +16,13 @@ export function addLoadBalancer(
   const loadBalancer = cluster.addLoadBalancer('LoadBalancer', {
     ...config,
     securityGroups: config.securityGroupIds?.map((id) => imports.group(id)),
-    dnsRecord: ifGiven(config.dnsRecord, ({ hostedZoneId, name }) => ({
-      name,
+    dnsRecord: ifGiven(config.dnsRecord, ({ hostedZoneId, recordName }) => ({
+      recordName,
       zone: route53.HostedZone.fromHostedZoneId(imports, 'Zone', hostedZoneId),
     })),
-    accessLogsBucket: ifGiven(config.accessLogsBucket, (name) => s3.Bucket.fromBucketName(imports, 'AccessLogs', name)),
+    accessLogsBucket: ifGiven(config.accessLogsBucketName, (name) =>
+      s3.Bucket.fromBucketName(imports, 'AccessLogs', name),
+    ),
   });
   for (const listener of config.listeners) {
     const id = `Port${listener.port}`;

@@ -1,12 +1,12 @@
 import * as v from 'valibot';
-import { machineEntries, taint } from './compute-schema';
+import { nodeEntries, taint } from './compute-schema';
 import * as f from './fields';
 import { flag, integer, listOf, mapOf, matching, oneOf, optional, required, section, text } from './fields';
 
 const duration = matching(/^\d+[smh]$/, 'a duration, such as 90s, 15m or 720h');
 
 const nodeClass = section({
-  ...machineEntries,
+  ...nodeEntries,
   os: optional(oneOf('al2023', 'bottlerocket'), 'Default: al2023.'),
   amiVersion: optional(
     matching(/^(v[\d.]+|latest)$/, 'a release, such as v20261104'),
@@ -58,7 +58,7 @@ export const karpenter = section({
   nodeRoleArn: optional(f.roleArn, 'An existing role for its nodes. Default: one is made.'),
   instanceProfileName: optional(text, 'An existing profile that holds nodeRoleArn. Default: one is made.'),
   createAccessEntry: optional(flag, 'False if the node role has one already. Default: true.'),
-  queueArn: optional(
+  interruptionQueueArn: optional(
     matching(/^arn:[\w-]+:sqs:[\w-]+:\d{12}:[\w-]+$/, "a queue's ARN"),
     'An existing interruption queue. Default: one is made.',
   ),

@@ -1,8 +1,8 @@
 import { Duration } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as sqs from 'aws-cdk-lib/aws-sqs';
-import { NodePoolOptions, PrivateCluster, RequirementOperator } from '..';
-import { allowIngress, machineOptions, toTaint } from './compute';
+import { DisruptionReason, NodePoolOptions, PrivateCluster, RequirementOperator } from '..';
+import { allowIngress, nodeOptions, toTaint } from './compute';
 import { ifGiven, Imports, mapValues } from './imports';
 import { KarpenterConfig, NodePoolConfig } from './karpenter-schema';
 
@@ -10,13 +10,13 @@ export function addKarpenter(cluster: PrivateCluster, config: KarpenterConfig, i
   const karpenter = cluster.addKarpenter({
     ...imports.controller(config),
     nodePools: mapValues(config.nodePools, poolOptions),
-    nodeClasses: mapValues(config.nodeClasses, (own) => ({ ...own, ...machineOptions(own, imports) })),
+    nodeClasses: mapValues(config.nodeClasses, (own) => ({ ...own, ...nodeOptions(own, imports) })),
     nodeRole: ifGiven(config.nodeRoleArn, (arn) => imports.role(arn)),
     instanceProfile: ifGiven(config.instanceProfileName, (name) =>
       iam.InstanceProfile.fromInstanceProfileName(imports, 'InstanceProfile', name),
     ),
     createAccessEntry: config.createAccessEntry,
-    queue: ifGiven(config.queueArn, (arn) => sqs.Queue.fromQueueArn(imports, 'Queue', arn)),
+    interruptionQueue: ifGiven(config.interruptionQueueArn, (arn) => sqs.Queue.fromQueueArn(imports, 'Queue', arn)),
   });
   for (const [name, own] of Object.entries(config.nodeClasses ?? {})) {
     allowIngress(karpenter, () => karpenter.connectionsOf(name), own.allowIngress);
@@ -32,7 +32,11 @@ function poolOptions(pool: NodePoolConfig): NodePoolOptions {
     })),
     taints: pool.taints?.map(toTaint),
     startupTaints: pool.startupTaints?.map(toTaint),
-    budgets: pool.budgets?.map((budget) => ({ ...budget, duration: toDuration(budget.duration) })),
+    budgets: pool.budgets?.map((budget) => ({
+      ...budget,
+      reasons: budget.reasons as DisruptionReason[] | undefined,
+      duration: toDuration(budget.duration),
+    })),
     consolidateAfter: toDuration(pool.consolidateAfter),
     expireAfter: toDuration(pool.expireAfter),
     terminationGracePeriod: toDuration(pool.terminationGracePeriod),

@@ -44,7 +44,7 @@ const accessPolicy = section({
 });
 
 const access = section({
-  principal: required(f.principalArn, 'A role or a user.'),
+  principalArn: required(f.principalArn, 'A role or a user.'),
   policies: optional(listOf(accessPolicy), 'What it may do.'),
   kubernetesGroups: optional(listOf(text), 'Groups for your own RBAC bindings.'),
 });
@@ -54,7 +54,7 @@ const addon = section({
     matching(/^v?\d+\.\d+/, 'a version, such as v1.19.2-eksbuild.1'),
     "Default: EKS's default for the cluster.",
   ),
-  configuration: optional(f.freeForm, "The add-on's configuration values."),
+  configurationValues: optional(f.freeForm, "The add-on's configuration values."),
   roleArns: optional(mapOf(f.roleArn, f.kubernetesName), 'Existing roles for Pod Identity, by service account.'),
   enabled: optional(flag, 'False leaves out a built-in add-on.'),
 });
@@ -62,8 +62,8 @@ const addon = section({
 const workloadRole = section({
   namespace: required(f.kubernetesName, "The service account's namespace."),
   serviceAccount: required(f.kubernetesName, "The service account's name."),
-  identity: optional(oneOf('pod-identity', 'irsa'), 'Default: pod-identity.'),
-  policyArns: optional(listOf(f.policyArn), 'Managed policies for the role.'),
+  identity: optional(oneOf('pod-identity', 'irsa'), 'Default: irsa on Fargate, else pod-identity.'),
+  managedPolicyArns: optional(listOf(f.policyArn), 'Managed policies for the role.'),
   roleArn: optional(f.roleArn, 'An existing role. Default: one is made.'),
 });
 
@@ -123,9 +123,9 @@ export const configSchema = section({
   nodeRoleArn: optional(f.roleArn, 'An existing role for managed nodes. Default: one is made.'),
   nodeRoleName: optional(matching(/^[\w+=,.@-]{1,64}$/, "a role's name"), 'The name of the node role that is made.'),
   nodeRolePolicyArns: optional(listOf(f.policyArn), 'More policies for every node role that is made.'),
-  secretsKeyArn: optional(f.keyArn, 'An existing key for secrets. Default: one is made.'),
-  ebsKeyArn: optional(f.keyArn, 'An existing key for disks. Default: one is made.'),
-  logTypes: optional(
+  secretsEncryptionKeyArn: optional(f.keyArn, 'An existing key for secrets. Default: one is made.'),
+  ebsEncryptionKeyArn: optional(f.keyArn, 'An existing key for disks. Default: one is made.'),
+  clusterLogging: optional(
     listOf(oneOf('api', 'audit', 'authenticator', 'controllerManager', 'scheduler')),
     'Control-plane logs. Default: all.',
   ),

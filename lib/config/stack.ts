@@ -14,7 +14,7 @@ import { findKubectlLayer } from './kubectl-layer';
 import { ConfigFile } from './read';
 import { Config } from './schema';
 import { addFileSystems } from './storage';
-import { addAccess, addWorkloads } from './workloads';
+import { grantAccess, addWorkloads } from './workloads';
 
 export interface StackOptions {
   /** In place of the config's own. */
@@ -55,7 +55,7 @@ function assemble(app: App, { file, config }: ConfigFile, { snapshot, checks }: 
   const cluster = new PrivateCluster(stack, 'Cluster', { ...clusterProps(config, imports), network, kubectlLayer });
 
   allowIngress(cluster, () => cluster.connections, config.controlPlaneAllowIngress);
-  addAccess(cluster, config, imports);
+  grantAccess(cluster, config, imports);
   const groups = addNodeGroups(cluster, config, imports);
   if (config.karpenter) addKarpenter(cluster, config.karpenter, imports);
   if (config.clusterAutoscaler) cluster.addClusterAutoscaler(imports.controller(config.clusterAutoscaler));
@@ -88,9 +88,9 @@ function clusterProps(config: Config, imports: Imports): Omit<PrivateClusterProp
     nodeRole: ifGiven(config.nodeRoleArn, (arn) => imports.role(arn)),
     nodeRoleName: config.nodeRoleName,
     nodeRolePolicies: config.nodeRolePolicyArns?.map((arn) => imports.policy(arn)),
-    secretsKey: ifGiven(config.secretsKeyArn, (arn) => imports.key(arn)),
-    ebsKey: ifGiven(config.ebsKeyArn, (arn) => imports.key(arn)),
-    logTypes: config.logTypes as eks.ClusterLoggingTypes[] | undefined,
+    secretsEncryptionKey: ifGiven(config.secretsEncryptionKeyArn, (arn) => imports.key(arn)),
+    ebsEncryptionKey: ifGiven(config.ebsEncryptionKeyArn, (arn) => imports.key(arn)),
+    clusterLogging: config.clusterLogging as eks.ClusterLoggingTypes[] | undefined,
     logRetention: config.logRetentionDays,
     irsa: config.irsa,
     deletionProtection: config.deletionProtection,

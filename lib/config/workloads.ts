@@ -4,9 +4,9 @@ import { PrivateCluster, WorkloadIdentity } from '..';
 import { ifGiven, Imports } from './imports';
 import { Config } from './schema';
 
-export function addAccess(cluster: PrivateCluster, config: Config, imports: Imports): void {
-  for (const { principal, policies, kubernetesGroups } of config.access ?? []) {
-    cluster.addAccess(imports.principal(principal), {
+export function grantAccess(cluster: PrivateCluster, config: Config, imports: Imports): void {
+  for (const { principalArn, policies, kubernetesGroups } of config.access ?? []) {
+    cluster.grantAccess(imports.principal(principalArn), {
       kubernetesGroups,
       policies: policies?.map(({ name, namespaces }) =>
         eks.AccessPolicy.fromAccessPolicyName(name, {
@@ -19,12 +19,14 @@ export function addAccess(cluster: PrivateCluster, config: Config, imports: Impo
 }
 
 export function addWorkloads(cluster: PrivateCluster, config: Config, imports: Imports): void {
-  for (const [name, { identity, policyArns, roleArn, ...account }] of Object.entries(config.workloadRoles ?? {})) {
+  for (const [name, { identity, managedPolicyArns, roleArn, ...account }] of Object.entries(
+    config.workloadRoles ?? {},
+  )) {
     const workload = cluster.addWorkloadRole(name, {
       ...account,
       identity: identity as WorkloadIdentity | undefined,
       role: ifGiven(roleArn, (arn) => imports.role(arn)),
-      managedPolicies: policyArns?.map((arn) => imports.policy(arn)),
+      managedPolicies: managedPolicyArns?.map((arn) => imports.policy(arn)),
     });
     new CfnOutput(workload, 'Arn', { value: workload.role.roleArn });
   }

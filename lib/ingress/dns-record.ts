@@ -8,13 +8,13 @@ export interface DnsRecordOptions {
   readonly zone: route53.IHostedZone;
 
   /** The whole name, such as `hub.research.example.com`. */
-  readonly name: string;
+  readonly recordName: string;
 }
 
 /** An alias would also give the addresses in private subnets, so fixed addresses are listed instead. */
 export function addDnsRecord(
   scope: Construct,
-  { zone, name }: DnsRecordOptions,
+  { zone, recordName }: DnsRecordOptions,
   loadBalancer: elbv2.NetworkLoadBalancer,
   fixed: string[],
 ): void {
@@ -23,5 +23,10 @@ export function addDnsRecord(
     hostedZoneId: loadBalancer.loadBalancerCanonicalHostedZoneId,
   };
   const answer = fixed.length > 0 ? { resourceRecords: fixed, ttl: '300' } : { aliasTarget };
-  new route53.CfnRecordSet(scope, 'DnsRecord', { hostedZoneId: zone.hostedZoneId, name, type: 'A', ...answer });
+  new route53.CfnRecordSet(scope, 'DnsRecord', {
+    hostedZoneId: zone.hostedZoneId,
+    name: recordName,
+    type: 'A',
+    ...answer,
+  });
 }

@@ -9,6 +9,7 @@ import { digest } from '../private/digest';
 import { propError } from '../private/errors';
 import { checkPort, ListenerTarget } from './listener-target';
 
+/** One port of a load balancer. */
 export interface ListenerOptions {
   /** The port that clients call. */
   readonly port: number;
@@ -56,7 +57,7 @@ export interface ListenerOptions {
    *
    * @default false
    */
-  readonly proxyProtocol?: boolean;
+  readonly proxyProtocolV2?: boolean;
 }
 
 const KUBE_PROXY_HEALTH_PORT = 10256;
@@ -98,7 +99,7 @@ export class Listener extends Construct {
       protocol: isTls ? elbv2.Protocol.TCP : protocol,
       targetType: binding.type === 'ip' ? elbv2.TargetType.IP : elbv2.TargetType.INSTANCE,
       preserveClientIp: ipProtocols.includes('udp') ? undefined : (options.preserveClientIp ?? false),
-      proxyProtocolV2: options.proxyProtocol,
+      proxyProtocolV2: options.proxyProtocolV2,
       ipAddressType: core.controlPlane.ipv6 ? elbv2.TargetGroupIpAddressType.IPV6 : undefined,
       healthCheck,
     });

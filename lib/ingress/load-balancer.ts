@@ -5,6 +5,7 @@ import * as s3 from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
 import type { ClusterCore } from '../cluster/core';
 import { KnownSubnet, onePerZone } from '../network/subnets';
+import { unique } from '../preflight/collections';
 import { acknowledge } from '../private/acknowledge';
 import { propError } from '../private/errors';
 import { admit, connect, createGroup, Side, sideOf, toPeer } from '../private/security-groups';
@@ -12,6 +13,7 @@ import { addDnsRecord, DnsRecordOptions } from './dns-record';
 import { Listener, ListenerOptions } from './listener';
 import { assignAddresses, holdsAny } from './placement';
 
+/** Settings of a network load balancer. */
 export interface LoadBalancerOptions {
   /**
    * CIDR blocks, prefix lists or security groups that may call the listeners. Give this or `securityGroups`.
@@ -190,9 +192,9 @@ export class ClusterLoadBalancer extends Construct {
     const canAdd = this.servesAllZones && own.every(({ zone }) => zone);
     const holdsAddress = (subnet: KnownSubnet) => holdsAny(subnet, this.options.privateIps ?? []);
     const preferred = (subnets: readonly KnownSubnet[]) => [...subnets.filter(holdsAddress), ...subnets];
-    return onePerZone([
-      ...new Set([...preferred(own), ...(canAdd ? preferred(privateSubnets.filter(({ zone }) => zone)) : [])]),
-    ]);
+    return onePerZone(
+      unique([...preferred(own), ...(canAdd ? preferred(privateSubnets.filter(({ zone }) => zone)) : [])]),
+    );
   }
 
   private validate(): void {

@@ -21,6 +21,7 @@ import { lookupsIn } from './lookups';
 import { registryOf } from './registry';
 import { VpcSnapshot } from './vpc-snapshot';
 
+/** Settings of `PrivateEksChecks`. */
 export interface PrivateEksChecksProps {
   /**
    * A snapshot of the clusters' VPC.
@@ -44,6 +45,7 @@ export class PrivateEksChecks extends NagPack {
     registry.registered = true;
   }
 
+  /** `PrivateEks`, with which its rules' ids begin. */
   public readonly name: string = PACK_NAME;
   private readonly snapshot?: LoadedSnapshot;
   private readonly pathsInScope = new Set<string>();
@@ -55,6 +57,7 @@ export class PrivateEksChecks extends NagPack {
     if (this.snapshot) registryOf(scope).snapshots.add(this.snapshot);
   }
 
+  /** Called by the CDK, once the templates are written. */
   public validate(context: IPolicyValidationContext): PolicyValidationPluginReport {
     const app = (context as INagValidationContext).appConstruct;
     const registry = registryOf(app);

@@ -5,7 +5,8 @@ import { PrivateEksChecks } from '../nag/private-eks-checks';
 import { registryOf } from '../nag/registry';
 import { VpcSnapshot } from '../nag/vpc-snapshot';
 import { present } from '../preflight/collections';
-import { Feature, servicesFor } from '../preflight/needs';
+import { Feature } from '../preflight/features';
+import { servicesFor } from '../preflight/needs';
 import { Network } from '../preflight/network';
 import { removeOwned } from '../preflight/snapshot/ownership';
 import { requireRegion, requireVpc, vpcIdsIn } from '../preflight/snapshot/read';
@@ -16,6 +17,7 @@ import { EndpointOptions, Endpoints } from './endpoints';
 import { lookUpVpc } from './lookup';
 import { KnownSubnet, Subnets } from './subnets';
 
+/** Settings of an `ExistingNetwork`. */
 export interface ExistingNetworkProps {
   /**
    * The VPC to look up. Give this or `vpc`.
@@ -72,9 +74,13 @@ export interface ExistingNetworkProps {
 
 /** A VPC that belongs to someone else. Nothing in it is changed, and only VPC endpoints are added. */
 export class ExistingNetwork extends Construct {
+  /** The imported VPC. */
   public readonly vpc: ec2.IVpc;
+  /** The subnets for nodes and endpoints. */
   public readonly privateSubnets: ec2.ISubnet[];
+  /** The subnets for load balancers. */
   public readonly publicSubnets: ec2.ISubnet[];
+  /** The subnets for the control plane's interfaces. */
   public readonly controlPlaneSubnets: ec2.ISubnet[];
 
   /** @internal */

@@ -6,7 +6,7 @@ import { Network, Subnet, subnetsOf } from './network';
 import { Cluster, NodePool } from './plan';
 import { sizeOf } from './spans';
 
-export const RESERVED_BY_AWS = 5;
+const RESERVED_BY_AWS = 5;
 /** What EKS demands of each subnet, at creation and at every upgrade. */
 export const CONTROL_PLANE_ADDRESSES = 6;
 /** What a load balancer demands of each subnet, unless its address there is fixed. */

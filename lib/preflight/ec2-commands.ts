@@ -1,11 +1,17 @@
 import { familyOf, parseRanges } from './addresses';
 import { Direction, Network } from './network';
+import { endpointServiceName } from './services';
 import { describePorts, Traffic } from './traffic';
 import { command } from './wording';
 
 /** `aws ec2 ACTION --flag value …`, in the network's region. */
 export function ec2(network: Network, action: string, ...words: readonly (string | number)[]): string {
   return command('aws', 'ec2', action, ...words, ...(network.region ? ['--region', network.region] : []));
+}
+
+export function createEndpointCommand(network: Network, region: string, service: string, ...words: string[]): string {
+  const name = endpointServiceName(region, service);
+  return ec2(network, 'create-vpc-endpoint', '--vpc-id', network.vpcId, '--service-name', name, ...words);
 }
 
 export function isIpv6(cidr: string): boolean {

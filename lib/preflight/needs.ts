@@ -1,25 +1,6 @@
+import { unique } from './collections';
+import type { Feature } from './features';
 import { ALL_TRAFFIC, tcp, Traffic, udp } from './traffic';
-
-/** Something that a cluster may use, and that brings needs of its own. */
-export type Feature =
-  | 'api'
-  | 'nodes'
-  | 'fargate'
-  | 'pod-identity'
-  | 'irsa'
-  | 'kubectl'
-  | 'aws-eks-kubectl'
-  | 'ecr-charts'
-  | 'load-balancer'
-  | 'custom-dns'
-  | 'load-balancer-controller'
-  | 'proxy'
-  | 'efs'
-  | 'fargate-dns'
-  | 'fargate-logs'
-  | 'karpenter'
-  | 'cluster-autoscaler'
-  | 'termination-handler';
 
 export type Role =
   | 'nodes'
@@ -351,7 +332,7 @@ export function isServiceNeed(need: Need): need is ServiceNeed {
 }
 
 export function servicesFor(feature: Feature): string[] {
-  return [...new Set(NEEDS.filter(isServiceNeed).flatMap((need) => (need.feature === feature ? need.service : [])))];
+  return unique(NEEDS.filter(isServiceNeed).flatMap((need) => (need.feature === feature ? need.service : [])));
 }
 
 /** The needs between two roles whose ports are fixed. */

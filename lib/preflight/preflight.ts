@@ -59,8 +59,14 @@ const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 
 /** Checks every cluster that the stacks create. */
 export function preflight(input: PreflightInput): Report {
-  const { previous, acknowledgements = [] } = input;
-  const { deployment, clusters } = plan(input, input.stacks);
+  const { previous, acknowledgements = [], today = new Date() } = input;
+  const { deployment, clusters: planned } = plan(input, input.stacks);
+  const clusters = planned.map((each): Subject => ({
+    ...each,
+    today,
+    flows: judgeFlows(each.cluster, each.network),
+    subnetUse: subnetUse(each.cluster, each.network),
+  }));
   const all = clusters.flatMap((subject) => applyRules(RULES, subject, deployment, subject.cluster.id));
   if (previous) {
     const before = plan(input, withPrevious(input.stacks, previous));
@@ -93,22 +99,15 @@ export function hasErrors({ findings }: Report): boolean {
   return findings.some(({ severity }) => severity === 'error');
 }
 
-function plan({ snapshots = [], lookups = [], today = new Date() }: PreflightInput, stacks: readonly StackSource[]) {
+function plan({ snapshots = [], lookups = [] }: PreflightInput, stacks: readonly StackSource[]) {
   const deployment = new Deployment(stacks);
-  const clusters = ClusterSource.allIn(deployment).map((source): Subject => {
+  const clusters = ClusterSource.allIn(deployment).map((source) => {
     const { network, snapshot, owner } = planNetwork(deployment, source, [...snapshots, ...lookups]);
     const { region } = source.resource.stack;
     if (snapshot && region) requireRegion(snapshot, region);
     const cluster = planCluster(source, network);
     releaseFixedAddresses(network, cluster, owner);
-    return {
-      cluster,
-      network,
-      today,
-      flows: judgeFlows(cluster, network),
-      subnetUse: subnetUse(cluster, network),
-      snapshot: snapshots.find((given) => given === snapshot),
-    };
+    return { cluster, network, snapshot: snapshots.find((given) => given === snapshot) };
   });
   return { deployment, clusters };
 }

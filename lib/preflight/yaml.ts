@@ -1,4 +1,5 @@
 import { CST, Document, LineCounter, Parser, parseDocument } from 'yaml';
+import { unique } from './collections';
 import { MAX_DEPTH, nestedTooDeeply } from './files';
 import { InputError, messageOf } from './input-error';
 
@@ -8,7 +9,9 @@ export interface YamlFile {
 }
 
 /** Parses one YAML document, and reports every syntax error with its line. */
-export function parseYaml(file: string, text: string): YamlFile {
+export function parseYaml(file: string, source: string): YamlFile {
+  // YAML takes a lone CR for a line break, and the parser does not.
+  const text = source.replace(/\r(?!\n)/g, '\n');
   refuseDeepYaml(file, text);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
@@ -18,7 +21,7 @@ export function parseYaml(file: string, text: string): YamlFile {
       const key = code === 'DUPLICATE_KEY' ? ` Remove one "${/^[^:\n]*/.exec(text.slice(pos[0]))?.[0]}".` : '';
       return `${file}:${lineAt(pos[0])}: not valid YAML: ${message}.${key}`;
     });
-    throw new InputError([...new Set(faults)].join('\n'));
+    throw new InputError(unique(faults).join('\n'));
   }
   return { document, lineAt };
 }

@@ -12,6 +12,7 @@ import { propError } from '../private/errors';
 import { connect, createGroup, sideOf } from '../private/security-groups';
 import { storageClass } from './storage-classes';
 
+/** Settings of an EFS file system. */
 export interface FileSystemOptions {
   /**
    * An existing file system. Nothing of it is changed.
@@ -67,7 +68,9 @@ export class ClusterFileSystem extends Construct implements ec2.IConnectable {
     return new ClusterFileSystem(scope, id, core, options);
   }
 
+  /** The file system's id. */
   public readonly fileSystemId: string;
+  /** The storage class that claims should name. */
   public readonly storageClassName: string;
   /** The rules of the mount targets that are added. Its default port is NFS's. */
   public readonly connections = new ec2.Connections({ defaultPort: ec2.Port.NFS });

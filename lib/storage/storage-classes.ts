@@ -20,7 +20,7 @@ export function addDefaultStorageClass(core: ClusterCore): void {
   }
   const gp3 = storageClass('gp3', 'ebs.csi.aws.com', {
     metadata: { name: 'gp3', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
-    parameters: { type: 'gp3', encrypted: 'true', kmsKeyId: core.ebsKey.keyArn },
+    parameters: { type: 'gp3', encrypted: 'true', kmsKeyId: core.ebsEncryptionKey.keyArn },
     volumeBindingMode: 'WaitForFirstConsumer',
     allowVolumeExpansion: true,
   });

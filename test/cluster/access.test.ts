@@ -19,7 +19,7 @@ describe('access entries', () => {
     const { stack, cluster } = newCluster((scope) => ({
       admins: [role(scope, 'ops'), iam.Role.fromRoleName(scope, 'ByName', 'ops')],
     }));
-    cluster.addAccess(role(stack, 'ops', 'Again'), { kubernetesGroups: ['auditors'] });
+    cluster.grantAccess(role(stack, 'ops', 'Again'), { kubernetesGroups: ['auditors'] });
     const { AccessPolicies, KubernetesGroups } = Rendered.of(stack).props('EKS::AccessEntry');
     expect(AccessPolicies.map(({ PolicyArn }) => flatten(PolicyArn))).toEqual([
       expect.stringMatching(/AmazonEKSClusterAdminPolicy$/),
@@ -30,8 +30,8 @@ describe('access entries', () => {
   test("a policy's namespaces add up, and the whole cluster wins", () => {
     const { stack, cluster } = newCluster();
     const user = iam.User.fromUserName(stack, 'User', 'analyst');
-    cluster.addAccess(user, { policies: [policy('AmazonEKSEditPolicy', 'a'), policy('AmazonEKSViewPolicy', 'a')] });
-    cluster.addAccess(user, { policies: [policy('AmazonEKSEditPolicy', 'b'), policy('AmazonEKSViewPolicy')] });
+    cluster.grantAccess(user, { policies: [policy('AmazonEKSEditPolicy', 'a'), policy('AmazonEKSViewPolicy', 'a')] });
+    cluster.grantAccess(user, { policies: [policy('AmazonEKSEditPolicy', 'b'), policy('AmazonEKSViewPolicy')] });
     const scopes = Rendered.of(stack)
       .props('EKS::AccessEntry', 'analyst')
       .AccessPolicies.map(({ AccessScope }) => AccessScope);
@@ -60,11 +60,11 @@ describe('access entries', () => {
 
   test('refuses a group, a grant of nothing and a reserved Kubernetes group', () => {
     const { stack, cluster } = newCluster();
-    expect(() => cluster.addAccess(new iam.Group(stack, 'Group'), { kubernetesGroups: ['a'] })).toThrow(
+    expect(() => cluster.grantAccess(new iam.Group(stack, 'Group'), { kubernetesGroups: ['a'] })).toThrow(
       /not a role or a user/,
     );
-    expect(() => cluster.addAccess(role(stack, 'a'), {})).toThrow(/gives nothing/);
-    expect(() => cluster.addAccess(role(stack, 'b'), { kubernetesGroups: ['system:masters'] })).toThrow(
+    expect(() => cluster.grantAccess(role(stack, 'a'), {})).toThrow(/gives nothing/);
+    expect(() => cluster.grantAccess(role(stack, 'b'), { kubernetesGroups: ['system:masters'] })).toThrow(
       /refuses the group/,
     );
   });

@@ -42,7 +42,7 @@ test("the CNI has its own role, and waits for the agent and the agent's endpoint
 
 test('add-ons take a version and a configuration, and overwrite on conflict', () => {
   const { addon } = render({
-    addons: { coredns: { version: 'v1.13.2-eksbuild.1', configuration: { replicaCount: 3 } } },
+    addons: { coredns: { version: 'v1.13.2-eksbuild.1', configurationValues: { replicaCount: 3 } } },
   });
   expect(addon('coredns').Properties).toMatchObject({
     AddonVersion: 'v1.13.2-eksbuild.1',

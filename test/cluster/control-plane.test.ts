@@ -79,8 +79,8 @@ test("the user's keys take the place of ours", () => {
   const arn = (id) => `arn:aws:kms:${REGION}:${ACCOUNT}:key/${id}`;
   const { stack, cluster } = newCluster(
     (scope) => ({
-      secretsKey: kms.Key.fromKeyArn(scope, 'Secrets', arn('s')),
-      ebsKey: kms.Key.fromKeyArn(scope, 'Disks', arn('d')),
+      secretsEncryptionKey: kms.Key.fromKeyArn(scope, 'Secrets', arn('s')),
+      ebsEncryptionKey: kms.Key.fromKeyArn(scope, 'Disks', arn('d')),
     }),
     newNetwork({ checks: false }),
   );
@@ -94,7 +94,11 @@ test("the user's keys take the place of ours", () => {
 });
 
 test('the log group has a literal name and precedes the cluster, even a cluster with a generated name', () => {
-  const template = render({ clusterName: undefined, logRetention: 30, logTypes: [eks.ClusterLoggingTypes.AUDIT] });
+  const template = render({
+    clusterName: undefined,
+    logRetention: 30,
+    clusterLogging: [eks.ClusterLoggingTypes.AUDIT],
+  });
   const cluster = template.one('EKS::Cluster');
   expect(cluster.Properties.Name).toMatch(/^research-Cluster-\w+$/);
   expect(cluster.Properties.Logging.ClusterLogging.EnabledTypes).toEqual([{ Type: 'audit' }]);
@@ -107,7 +111,7 @@ test('the log group has a literal name and precedes the cluster, even a cluster 
 
 test('all five log types are on unless none is wanted', () => {
   expect(render().props('EKS::Cluster').Logging.ClusterLogging.EnabledTypes).toHaveLength(5);
-  expect(render({ logTypes: [] }).all('Logs::LogGroup')).toEqual([]);
+  expect(render({ clusterLogging: [] }).all('Logs::LogGroup')).toEqual([]);
 });
 
 test('every security group carries a literal owner tag', () => {

@@ -26,7 +26,7 @@ const apart = { subnetIds: [POD_A, POD_B] };
 beforeAll(withoutStaging);
 
 test("warm targets reach the CNI, beneath the user's own settings", async () => {
-  const addons = { 'vpc-cni': { configuration: { env: { MINIMUM_IP_TARGET: '9', AWS_VPC_ENI_MTU: '1500' } } } };
+  const addons = { 'vpc-cni': { configurationValues: { env: { MINIMUM_IP_TARGET: '9', AWS_VPC_ENI_MTU: '1500' } } } };
   expect(cniEnv(await render({ podNetworking: { warmIpTarget: 2, minimumIpTarget: 5 }, addons }))).toEqual({
     WARM_IP_TARGET: '2',
     MINIMUM_IP_TARGET: '9',

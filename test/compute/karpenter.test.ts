@@ -146,7 +146,7 @@ test('an existing role, profile, entry and queue are used as they are', async ()
     nodeRoleArn: role('nodes'),
     instanceProfileName: 'nodes',
     createAccessEntry: false,
-    queueArn: `arn:aws:sqs:${REGION}:${ACCOUNT}:theirs`,
+    interruptionQueueArn: `arn:aws:sqs:${REGION}:${ACCOUNT}:theirs`,
     roleArn: role('controller'),
   });
   expect(

@@ -17,6 +17,7 @@ async function faults(content) {
 test.each([
   ['a byte order mark', `\uFEFF${CLEAN}`],
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['CR alone', CLEAN.replaceAll('\n', '\r')],
   ['UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le')],
   ['big-endian UTF-16', Buffer.from(`\uFEFF${CLEAN}`, 'utf16le').swap16()],
   ['UTF-16 without a mark', Buffer.from(CLEAN, 'utf16le')],

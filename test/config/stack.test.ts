@@ -20,8 +20,8 @@ test("the cluster's keys reach their props", async () => {
     controlPlaneAllowIngress: [{ from: '10.40.4.0/24', port: 443 }],
     nodeRoleName: 'nodes',
     nodeRolePolicyArns: [iamArn('policy/extra')],
-    secretsKeyArn: `arn:aws:kms:${REGION}:${ACCOUNT}:key/secrets`,
-    logTypes: ['audit'],
+    secretsEncryptionKeyArn: `arn:aws:kms:${REGION}:${ACCOUNT}:key/secrets`,
+    clusterLogging: ['audit'],
     logRetentionDays: 7,
     irsa: false,
     deletionProtection: true,
@@ -30,9 +30,13 @@ test("the cluster's keys reach their props", async () => {
       external: ['ec2'],
       policies: { kms: { Statement: [{ Effect: 'Allow', Principal: '*', Action: 'kms:Decrypt', Resource: '*' }] } },
     },
-    access: [{ principal: iamArn('user/analyst'), policies: [{ name: 'AmazonEKSViewPolicy', namespaces: ['jobs'] }] }],
+    access: [
+      { principalArn: iamArn('user/analyst'), policies: [{ name: 'AmazonEKSViewPolicy', namespaces: ['jobs'] }] },
+    ],
     addons: { 'metrics-server': { version: 'v0.8.0-eksbuild.1', roleArns: { metrics: iamArn('role/metrics') } } },
-    workloadRoles: { loader: { namespace: 'jobs', serviceAccount: 'loader', policyArns: [iamArn('policy/loader')] } },
+    workloadRoles: {
+      loader: { namespace: 'jobs', serviceAccount: 'loader', managedPolicyArns: [iamArn('policy/loader')] },
+    },
   });
   expect(
     template.props('EKS::Cluster', '172.22.0.0/16', 'sg-0c0ffee0000000006', 'key/secrets', 'audit').DeletionProtection,
@@ -71,7 +75,7 @@ test("node groups' and listeners' keys reach their props", async () => {
   };
   const template = await render({
     nodeGroups: { general },
-    loadBalancer: { allowFrom: ['10.0.0.0/8'], accessLogsBucket: 'logs-bucket', listeners: [listener] },
+    loadBalancer: { allowFrom: ['10.0.0.0/8'], accessLogsBucketName: 'logs-bucket', listeners: [listener] },
   });
   expect(template.props('EKS::Nodegroup')).toMatchObject({
     AmiType: 'BOTTLEROCKET_x86_64',

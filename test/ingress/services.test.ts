@@ -123,7 +123,7 @@ test('a DNS record gives the fixed addresses alone, or else is an alias', () => 
   const record = (more) =>
     render({
       options: (stack) => ({
-        dnsRecord: { zone: HostedZone.fromHostedZoneId(stack, 'Zone', 'Z1'), name: 'hub.example.com' },
+        dnsRecord: { zone: HostedZone.fromHostedZoneId(stack, 'Zone', 'Z1'), recordName: 'hub.example.com' },
         ...more,
       }),
     }).props('Route53::RecordSet');

@@ -11,7 +11,7 @@ const CONFIGS = [
     ...common,
     proxy: { url: 'http://proxy.example.com:3128' },
     registryMirror: `${ACCOUNT}.dkr.ecr.${REGION}.amazonaws.com/mirror`,
-    ebsKeyArn: `arn:aws:kms:${REGION}:${ACCOUNT}:key/disks`,
+    ebsEncryptionKeyArn: `arn:aws:kms:${REGION}:${ACCOUNT}:key/disks`,
     podNetworking: { subnetIds: [POD_A, POD_B] },
     loadBalancerController: { identity: 'irsa' },
     nodeGroups: {

@@ -1,4 +1,5 @@
 import { GetRoleCommand, IAMClient } from '@aws-sdk/client-iam';
+import { assumedRoleIn } from '../../preflight/arns';
 import { nullIfMissing, Session } from './session';
 
 /**
@@ -7,7 +8,7 @@ import { nullIfMissing, Session } from './session';
  */
 export async function principalOf(session: Session, callerArn: string | undefined): Promise<string | undefined> {
   if (callerArn && /:iam::\d+:user\//.test(callerArn)) return callerArn;
-  const [, RoleName] = /:assumed-role\/([^/]+)\//.exec(callerArn ?? '') ?? [];
+  const RoleName = assumedRoleIn(callerArn ?? '');
   if (!RoleName) return undefined;
   const iam = new IAMClient(session.config);
   const found = await session.read('iam:GetRole', () =>

@@ -13,6 +13,11 @@ export type ClientConfig = Pick<STSClientConfig, 'profile' | 'maxAttempts' | 'cr
   readonly region: string;
 };
 
+interface Caller {
+  readonly account?: string;
+  readonly arn?: string;
+}
+
 const DENIED = /^(UnauthorizedOperation|AccessDenied|AccessDeniedException)$/;
 const BAD_CREDENTIALS =
   /^(CredentialsProviderError|TokenProviderError|AuthFailure|ExpiredToken|RequestExpired|InvalidClientTokenId|UnrecognizedClient|SignatureDoesNotMatch)/;
@@ -47,6 +52,7 @@ export class Session {
 
   /** The permissions that were refused. */
   public readonly denied = new Set<string>();
+  private identity?: Promise<Caller>;
 
   private constructor(
     private readonly terminal: Terminal,
@@ -84,7 +90,11 @@ export class Session {
     });
   }
 
-  public async caller(): Promise<{ readonly account?: string; readonly arn?: string }> {
+  public caller(): Promise<Caller> {
+    return (this.identity ??= this.askForCaller());
+  }
+
+  private async askForCaller(): Promise<Caller> {
     const sts = new STSClient({ ...this.config, maxAttempts: 3 });
     const identity = await this.read('sts:GetCallerIdentity', () => sts.send(new GetCallerIdentityCommand()));
     return { account: identity?.Account, arn: identity?.Arn };

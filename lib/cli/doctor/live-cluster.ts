@@ -37,12 +37,3 @@ export interface NodeRole {
   readonly trustPolicy?: string;
   readonly policies?: readonly { readonly name: string; readonly document?: string }[];
 }
-
-/** The same for a role with or without its path, and for its sessions. */
-export function principalKey(arn: string): string {
-  return arn.replace(/:sts::(\d+):assumed-role\/([^/]+)\/.*/, ':iam::$1:role/$2').replace(/:role\/.*\//, ':role/');
-}
-
-export function nameInArn(arn: string): string {
-  return arn.replace(/.*\//, '');
-}

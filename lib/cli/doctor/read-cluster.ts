@@ -1,8 +1,9 @@
 import * as eks from '@aws-sdk/client-eks';
+import { principalKey } from '../../preflight/arns';
 import { present, unique } from '../../preflight/collections';
 import { nullIfMissing } from '../aws/session';
 import { forEachOf, Survey } from '../aws/survey';
-import { AccessEntry, LiveCluster, principalKey } from './live-cluster';
+import { AccessEntry, LiveCluster } from './live-cluster';
 import { readKeyPolicies, readLaunch, readSelfManagedGroups } from './read-launch';
 import { readNodeRole } from './read-role';
 

@@ -6,10 +6,12 @@ import {
 import { DescribeLaunchTemplateVersionsCommand, EC2Client } from '@aws-sdk/client-ec2';
 import { GetInstanceProfileCommand, IAMClient } from '@aws-sdk/client-iam';
 import { DescribeKeyCommand, GetKeyPolicyCommand, KMSClient } from '@aws-sdk/client-kms';
+import { nameInArn } from '../../preflight/arns';
 import { present, unique } from '../../preflight/collections';
+import { KUBERNETES_TAG } from '../../preflight/snapshot/ownership';
 import { nullIfMissing } from '../aws/session';
 import { forEachOf, Survey } from '../aws/survey';
-import { Launching, LiveCluster, nameInArn } from './live-cluster';
+import { Launching, LiveCluster } from './live-cluster';
 
 export async function readLaunch(
   survey: Survey,
@@ -39,7 +41,7 @@ export async function readSelfManagedGroups(
   clusterName: string,
 ): Promise<LiveCluster['selfManagedGroups']> {
   const client = new AutoScalingClient(survey.session.config);
-  const tag = `kubernetes.io/cluster/${clusterName}`;
+  const tag = KUBERNETES_TAG + clusterName;
   const tagged = await survey.list('autoscaling:DescribeAutoScalingGroups', async (NextToken) => {
     const page = await client.send(
       new DescribeAutoScalingGroupsCommand({ Filters: [{ Name: 'tag-key', Values: [tag] }], NextToken }),

@@ -1,7 +1,8 @@
 import * as iam from '@aws-sdk/client-iam';
+import { nameInArn } from '../../preflight/arns';
 import { nullIfMissing } from '../aws/session';
 import { forEachOf, Survey } from '../aws/survey';
-import { nameInArn, NodeRole } from './live-cluster';
+import { NodeRole } from './live-cluster';
 
 export async function readNodeRole(survey: Survey, arn: string): Promise<NodeRole> {
   const client = new iam.IAMClient(survey.session.config);

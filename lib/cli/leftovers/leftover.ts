@@ -1,4 +1,4 @@
-import { CLUSTER_NAME_TAGS, CLUSTER_TAG, stackOf } from '../../preflight/snapshot/ownership';
+import { CLUSTER_NAME_TAGS, CLUSTER_TAG, KUBERNETES_TAG, stackOf } from '../../preflight/snapshot/ownership';
 import { command } from '../../preflight/wording';
 import { Survey } from '../aws/survey';
 
@@ -29,7 +29,6 @@ const NAMING_TAGS = [
   'KubernetesCluster',
   'alpha.eksctl.io/cluster-name',
 ];
-const OWNER_PREFIX = 'kubernetes.io/cluster/';
 
 /** A search of one region for what belongs to one cluster. */
 export class Search {
@@ -49,7 +48,7 @@ export class Search {
     const [owner] = ownersIn(list);
     if (owner) return { why: owner.why, certain: true };
     const tags = Object.fromEntries(list.map(({ Key = '', Value = '' }) => [Key, Value]));
-    const isShared = Object.entries(tags).some(([key, value]) => key.startsWith(OWNER_PREFIX) && value === 'shared');
+    const isShared = Object.entries(tags).some(([key, value]) => key.startsWith(KUBERNETES_TAG) && value === 'shared');
     // A stack of that name may be alive, and may never have held the cluster.
     return !isShared && stackOf(tags) === this.clusterName
       ? { why: `a stack named ${this.clusterName} made it`, certain: false }
@@ -75,7 +74,7 @@ export class Search {
 
 function ownersIn(list: TagList): { name: string; why: string }[] {
   return list.flatMap(({ Key = '', Value = '' }) => {
-    const owner = Key.startsWith(OWNER_PREFIX) && Value === 'owned' ? Key.slice(OWNER_PREFIX.length) : undefined;
+    const owner = Key.startsWith(KUBERNETES_TAG) && Value === 'owned' ? Key.slice(KUBERNETES_TAG.length) : undefined;
     const name = NAMING_TAGS.includes(Key) ? Value : owner;
     return name ? { name, why: `it is tagged ${Key}=${Value}` } : [];
   });

@@ -26,9 +26,12 @@ export class Karpenter extends Construct {
     return new Karpenter(scope, id, core, options);
   }
 
+  /** The controller's role. */
   public readonly controllerRole: iam.IRole;
+  /** The role of the nodes that it launches. */
   public readonly nodeRole: iam.IRole;
-  public readonly queue: sqs.IQueue;
+  /** The queue from which it learns that an instance is about to go. */
+  public readonly interruptionQueue: sqs.IQueue;
   private readonly templates = new Map<string, NodeTemplate>();
 
   private constructor(
@@ -64,8 +67,9 @@ export class Karpenter extends Construct {
         options.version,
       );
 
-    this.queue =
-      options.queue ?? new InterruptionQueue(this, 'Interruptions', { clusterName: core.controlPlane.name }).queue;
+    this.interruptionQueue =
+      options.interruptionQueue ??
+      new InterruptionQueue(this, 'Interruptions', { clusterName: core.controlPlane.name }).queue;
     this.nodeRole = givenRole ?? createNodeRole(this, 'NodeRole', core.props);
     const profileName = instanceProfile?.instanceProfileName ?? createInstanceProfile(this, this.nodeRole).ref;
     const controller = this.installController();
@@ -137,7 +141,7 @@ export class Karpenter extends Construct {
       identity: options.identity,
       chart: KARPENTER,
       feature: 'karpenter',
-      policies: controllerPolicies(core, this.nodeRole, this.queue),
+      policies: controllerPolicies(core, this.nodeRole, this.interruptionQueue),
       ownValues: (serviceAccount) => ({
         serviceAccount,
         // Each replica needs a node of its own, and none that Karpenter made.
@@ -153,7 +157,7 @@ export class Karpenter extends Construct {
         settings: {
           clusterName: core.clusterName,
           clusterEndpoint: core.controlPlane.resource.attrEndpoint,
-          interruptionQueue: this.queue.queueName,
+          interruptionQueue: this.interruptionQueue.queueName,
           isolatedVPC: core.isIsolated(),
           reservedENIs: core.props.podNetworking?.subnetIds ? '1' : '0',
         },

@@ -38,7 +38,7 @@ export function nodeClassManifest(
       blockDeviceMappings: template.disks.map(({ deviceName, sizeGib = OS_DISK_GIB }, index) => ({
         deviceName,
         rootVolume: index === template.disks.length - 1,
-        ebs: { ...template.volumeSettings(), volumeSize: `${sizeGib}Gi`, kmsKeyID: core.ebsKey.keyArn },
+        ebs: { ...template.volumeSettings(), volumeSize: `${sizeGib}Gi`, kmsKeyID: core.ebsEncryptionKey.keyArn },
       })),
       metadataOptions: {
         ...template.metadataSettings(),

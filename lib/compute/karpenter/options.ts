@@ -3,10 +3,10 @@ import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as sqs from 'aws-cdk-lib/aws-sqs';
 import { ControllerOptions } from '../../cluster/controller';
-import { MachineOptions } from '../node-options';
+import { CommonNodeOptions } from '../node-options';
 
 /** How Karpenter's nodes are launched. It becomes an `EC2NodeClass`. */
-export interface NodeClassOptions extends MachineOptions {
+export interface NodeClassOptions extends CommonNodeOptions {
   /**
    * The release of EKS's image to pin, such as `v20261104` for AL2023 or `v1.50.0` for Bottlerocket.
    *
@@ -15,12 +15,19 @@ export interface NodeClassOptions extends MachineOptions {
   readonly amiVersion?: string;
 }
 
+/** How a requirement compares a node's label. */
 export enum RequirementOperator {
+  /** It is one of the values. */
   IN = 'In',
+  /** It is none of the values. */
   NOT_IN = 'NotIn',
+  /** The node has the label. */
   EXISTS = 'Exists',
+  /** The node lacks the label. */
   DOES_NOT_EXIST = 'DoesNotExist',
+  /** It is a number above the one value. */
   GT = 'Gt',
+  /** It is a number below the one value. */
   LT = 'Lt',
 }
 
@@ -51,17 +58,27 @@ export interface NodeRequirement {
   readonly minValues?: number;
 }
 
+/** Why Karpenter would remove a node. */
+export enum DisruptionReason {
+  /** It runs no pods but those of daemon sets. */
+  EMPTY = 'Empty',
+  /** Its pods would fit on other or cheaper nodes. */
+  UNDERUTILIZED = 'Underutilized',
+  /** It no longer matches its pool or class. */
+  DRIFTED = 'Drifted',
+}
+
 /** How many of a pool's nodes may be disrupted at once. */
 export interface DisruptionBudget {
   /** A number or a percentage, such as `10%`. */
   readonly nodes: string;
 
   /**
-   * Which of `Empty`, `Underutilized` and `Drifted` it applies to.
+   * The reasons that it applies to.
    *
    * @default - all
    */
-  readonly reasons?: string[];
+  readonly reasons?: DisruptionReason[];
 
   /**
    * A cron schedule, in UTC, on which it starts to apply. It needs `duration`.
@@ -179,6 +196,7 @@ export interface NodePoolOptions {
   readonly terminationGracePeriod?: Duration;
 }
 
+/** Settings of Karpenter, its pools and its node classes. */
 export interface KarpenterOptions extends ControllerOptions {
   /**
    * Node pools by name.
@@ -220,5 +238,5 @@ export interface KarpenterOptions extends ControllerOptions {
    *
    * @default - an `InterruptionQueue` is made
    */
-  readonly queue?: sqs.IQueue;
+  readonly interruptionQueue?: sqs.IQueue;
 }

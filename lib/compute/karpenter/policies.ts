@@ -3,6 +3,7 @@ import * as iam from 'aws-cdk-lib/aws-iam';
 import * as sqs from 'aws-cdk-lib/aws-sqs';
 import type { ClusterCore } from '../../cluster/core';
 import { toUseVolumeKey } from '../../cluster/keys';
+import { KUBERNETES_TAG } from '../../preflight/snapshot/ownership';
 import { allow, prefixed } from '../../private/policies';
 import { CONSUME_ACTIONS } from '../event-queue';
 
@@ -19,7 +20,7 @@ export function controllerPolicies(
     types.split(' ').map((type) => stack.formatArn({ service: 'ec2', account, resource: `${type}/*` }));
   const created = arns('fleet instance volume network-interface launch-template spot-instances-request');
   const ours = (kind: 'Request' | 'Resource', more = {}) => ({
-    StringEquals: { [`aws:${kind}Tag/kubernetes.io/cluster/${name}`]: 'owned', ...more },
+    StringEquals: { [`aws:${kind}Tag/${KUBERNETES_TAG}${name}`]: 'owned', ...more },
     StringLike: { [`aws:${kind}Tag/karpenter.sh/nodepool`]: '*' },
   });
   const named = { 'aws:RequestTag/eks:eks-cluster-name': name };
@@ -70,7 +71,7 @@ export function controllerPolicies(
       allow(['iam:CreateServiceLinkedRole'], ['*'], { StringEquals: { 'iam:AWSServiceName': 'spot.amazonaws.com' } }),
       allow(['eks:DescribeCluster'], [cluster.attrArn]),
       allow(CONSUME_ACTIONS, [queue.queueArn]),
-      ...toUseVolumeKey(core.props.ebsKey),
+      ...toUseVolumeKey(core.props.ebsEncryptionKey),
     ],
   };
 }

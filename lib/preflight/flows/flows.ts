@@ -1,11 +1,8 @@
-import { CLUSTER_AUTOSCALER, KARPENTER, LOAD_BALANCER_CONTROLLER, TERMINATION_HANDLER } from '../charts';
-import { Feature, isServiceNeed, Need, NEEDS, PeerNeed } from '../needs';
+import { FEATURES } from '../features';
+import { isServiceNeed, Need, NEEDS, PeerNeed } from '../needs';
 import { Network } from '../network';
 import { Cluster } from '../plan';
-import { isPrivateEcr } from '../registries';
-import { objectsOf } from '../template/workloads';
 import { describeTraffic, tcp, Traffic, udp } from '../traffic';
-import { matchesWildcards } from '../wildcards';
 import { callerFlow } from './callers';
 import { Flow, Party, peerFlow } from './flow';
 import { CHART_DOWNLOAD, downloadFlows, IMAGE_PULL, proxyFlows, publicApiFlow, serviceFlow } from './https';
@@ -36,8 +33,7 @@ export function judgeFlows(cluster: Cluster, network: Network): Flow[] {
 }
 
 function needsOf(cluster: Cluster): Need[] {
-  const uses = featuresOf(cluster);
-  const needs = NEEDS.filter(({ feature }) => uses[feature]);
+  const needs = NEEDS.filter(({ feature }) => FEATURES[feature](cluster));
   const keyOf = (need: Need) =>
     isServiceNeed(need)
       ? `${need.from} ${need.service}`
@@ -46,37 +42,6 @@ function needsOf(cluster: Cluster): Need[] {
   return needs.filter(
     (need) => !need.optional || !needs.some((other) => !other.optional && keyOf(other) === keyOf(need)),
   );
-}
-
-function featuresOf({ charts, manifests, ...cluster }: Cluster): Record<Feature, boolean> {
-  const hasChart = (wanted: { name: string }) => charts.some(({ name }) => name === wanted.name);
-  const usesKubectl = charts.length + manifests.length > 0;
-  return {
-    api: true,
-    nodes: true,
-    fargate: cluster.fargateProfiles.length > 0,
-    'custom-dns': true,
-    'load-balancer': true,
-    proxy: true,
-    'pod-identity': cluster.usesPodIdentity,
-    irsa: cluster.usesIrsa,
-    kubectl: usesKubectl,
-    'aws-eks-kubectl': usesKubectl && cluster.isCustomResource,
-    'ecr-charts': charts.some(({ repository }) => repository && isPrivateEcr(repository)),
-    'load-balancer-controller': hasChart(LOAD_BALANCER_CONTROLLER),
-    efs: cluster.fileSystems.length > 0,
-    'fargate-dns': cluster.fargateProfiles.some(({ namespaces }) =>
-      namespaces.some((pattern) => matchesWildcards(pattern, 'kube-system')),
-    ),
-    'fargate-logs': objectsOf(manifests, 'ConfigMap').some(
-      ({ object }) => object.mentions('aws-observability') && object.mentions('cloudwatch'),
-    ),
-    karpenter: hasChart(KARPENTER),
-    'cluster-autoscaler': hasChart(CLUSTER_AUTOSCALER),
-    'termination-handler': charts.some(
-      ({ name, values }) => name === TERMINATION_HANDLER.name && values?.enableSqsTerminationDraining === true,
-    ),
-  };
 }
 
 function peerFlows(cluster: Cluster, network: Network, need: PeerNeed, traffic: Traffic): Flow[] {

@@ -1,3 +1,4 @@
+import { unique } from '../collections';
 import { cut, intersect, merge, overlaps, sizeOf, Span, subtract } from '../spans';
 import { hasProtocol, Traffic } from '../traffic';
 import { Verdict } from './hop';
@@ -51,7 +52,7 @@ export function filter<R extends FilterRule>(allRules: readonly R[], peer: Site,
   return {
     verdict: isBlocked ? 'blocked' : isAllowed ? 'allowed' : 'unknown',
     stopped: isBlocked ? merge(blocked.flatMap(({ addresses }) => addresses)) : [],
-    decidedBy: [...new Set((isBlocked ? blocked : outcomes).flatMap((outcome) => outcome.rules))],
+    decidedBy: unique((isBlocked ? blocked : outcomes).flatMap((outcome) => outcome.rules)),
   };
 }
 

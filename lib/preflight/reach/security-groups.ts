@@ -61,7 +61,7 @@ export function judgeGroups(
 }
 
 /** Of an interface's groups, the one to change. Users list the main group first. */
-export function blamedGroup(network: Network, groupIds: readonly string[]): string {
+function blamedGroup(network: Network, groupIds: readonly string[]): string {
   return groupIds.find((id) => network.securityGroups.get(id)?.origin === 'existing') ?? groupIds[0];
 }
 

@@ -5,7 +5,7 @@ import { Network, NetworkInterface, prefixListOf, Subnet } from '../network';
 import { intersect, merge, overlaps, Span, span, subtract } from '../spans';
 
 /** Source ports that Linux picks, and so the ports that replies come back to. */
-export const LINUX_REPLY_PORTS = span(32768, 60999);
+const LINUX_REPLY_PORTS = span(32768, 60999);
 /** The same for NAT gateways, load balancers and Lambda functions. */
 export const AWS_REPLY_PORTS = span(1024, 65535);
 

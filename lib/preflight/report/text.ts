@@ -24,7 +24,7 @@ export function reportAsText(report: Report): string {
   return printable(`${sections.filter(Boolean).join('\n\n')}\n`);
 }
 
-export function findingAsText(finding: Finding): string {
+function findingAsText(finding: Finding): string {
   const [path] = finding.paths;
   const lines = [
     finding.detail,

@@ -1,3 +1,4 @@
+import { assumedRoleIn } from '../arns';
 import { groupBy } from '../collections';
 import { Rule } from '../rule';
 import { listOf } from '../wording';
@@ -22,8 +23,7 @@ export const accessEntryRefused: Rule = {
         headline: `EKS will refuse the access entry for ${principal}`,
         resources: own.map(({ id }) => id),
       };
-      const [, roleName] =
-        /:assumed-role\/([^/]+)/.exec(principal) ?? /:role\/(AWSReservedSSO_[^/]+)$/.exec(principal) ?? [];
+      const roleName = assumedRoleIn(principal) ?? /:role\/(AWSReservedSSO_[^/]+)$/.exec(principal)?.[1];
       if (roleName) {
         const detail =
           "An entry needs the role's real ARN, with its path. An SSO role's path begins /aws-reserved/sso.amazonaws.com/.";

@@ -46,7 +46,7 @@ function whyRefused({ zone = '', zoneId = '', onOutpost }: Subnet): string | und
 }
 
 /** An ordinary zone is its region and a letter. `us-west-2-lax-1a` has more. */
-export function isEdgeZone(zone: string): boolean {
+function isEdgeZone(zone: string): boolean {
   return isKnown(zone) && /-\d+-[a-z]/.test(zone);
 }
 

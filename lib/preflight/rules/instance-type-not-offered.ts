@@ -1,3 +1,4 @@
+import { unique } from '../collections';
 import { Subnet, subnetsOf } from '../network';
 import { Rule } from '../rule';
 import { listOf } from '../wording';
@@ -9,7 +10,7 @@ export const instanceTypeNotOffered: Rule = {
   *check({ cluster, network }) {
     const isIn = (zones: readonly string[], { zone = '', zoneId = '' }: Subnet) =>
       zones.includes(zone) || zones.includes(zoneId);
-    const surveyed = [...new Set([...network.offerings.values()].flat())];
+    const surveyed = unique([...network.offerings.values()].flat());
     for (const pool of cluster.nodePools) {
       for (const type of pool.instanceTypes) {
         // A snapshot may cover only some types and zones. It says nothing of the others.

@@ -1,8 +1,7 @@
 import { isKnown } from '../deploy-time';
-import { ec2 } from '../ec2-commands';
+import { createEndpointCommand } from '../ec2-commands';
 import { privateDnsEndpoint } from '../network';
 import { Rule } from '../rule';
-import { endpointServiceName } from '../services';
 
 export const oidcIssuerHidden: Rule = {
   id: 'oidc-issuer-hidden',
@@ -12,7 +11,7 @@ export const oidcIssuerHidden: Rule = {
   *check({ cluster, network }) {
     const eks = privateDnsEndpoint(network, 'eks');
     if (!eks || privateDnsEndpoint(network, 'oidc-eks') || cluster.externalServices.includes('oidc-eks')) return;
-    const { vpcId, region } = network;
+    const { region } = network;
     const twin = [
       '--vpc-endpoint-type',
       'Interface',
@@ -27,19 +26,7 @@ export const oidcIssuerHidden: Rule = {
       headline: "The OIDC issuer's name does not resolve in this VPC",
       detail: `Private DNS on ${eks.id} captures every name under eks.${region ?? 'REGION'}.amazonaws.com, but does not serve the issuer.`,
       fix: `Add an oidc-eks endpoint with private DNS (endpoints.extra)${canAsk ? ', or ask for one:' : '.'}`,
-      commands: canAsk
-        ? [
-            ec2(
-              network,
-              'create-vpc-endpoint',
-              '--vpc-id',
-              vpcId,
-              '--service-name',
-              endpointServiceName(region, 'oidc-eks'),
-              ...twin,
-            ),
-          ]
-        : [],
+      commands: canAsk ? [createEndpointCommand(network, region, 'oidc-eks', ...twin)] : [],
       resources: [eks.id],
     };
   },

@@ -1,6 +1,7 @@
 import { present, unique } from '../collections';
 import { SecurityGroup } from '../network';
 import { Rule } from '../rule';
+import { KUBERNETES_TAG } from '../snapshot/ownership';
 import { listOf, named } from '../wording';
 
 export const secondClusterTag: Rule = {
@@ -9,7 +10,7 @@ export const secondClusterTag: Rule = {
   summary:
     "Nodes carry two security groups with the cluster's tag, which stops controllers from making load balancers.",
   *check({ cluster, network }) {
-    const keys = [cluster.name, cluster.id].map((name) => `kubernetes.io/cluster/${name}`);
+    const keys = [cluster.name, cluster.id].map((name) => KUBERNETES_TAG + name);
     const isTagged = ({ id, tags }: SecurityGroup) => id === cluster.clusterGroupId || keys.some((key) => key in tags);
     const extra = unique(
       cluster.nodePools.flatMap(({ groupIds }) => {

@@ -1,14 +1,13 @@
 import { inFamily, toCidrs } from '../addresses';
 import { groupBy, present, unique, uniqueBy } from '../collections';
 import { isKnown } from '../deploy-time';
-import { ec2 } from '../ec2-commands';
+import { createEndpointCommand, ec2 } from '../ec2-commands';
 import { consequences, Stop, stopsOf } from '../flows/stops';
 import { Network, Subnet } from '../network';
 import { RouteBlock, verdictOf } from '../reach/hop';
 import { judgeGroups } from '../reach/security-groups';
 import { outsideSite } from '../reach/site';
 import { Rule } from '../rule';
-import { endpointServiceName } from '../services';
 import { tcp } from '../traffic';
 import { command, listOf, named } from '../wording';
 
@@ -41,16 +40,7 @@ export function isServiceWithNoWayOut({ flow, block }: Stop<RouteBlock>): boolea
 function requests(network: Network, stops: readonly Stop<RouteBlock>[]): string[] {
   const { vpcId, region } = network;
   if (!isKnown(vpcId) || !region) return [];
-  const create = (service: string, ...words: string[]) =>
-    ec2(
-      network,
-      'create-vpc-endpoint',
-      '--vpc-id',
-      vpcId,
-      '--service-name',
-      endpointServiceName(region, service),
-      ...words,
-    );
+  const create = (service: string, ...words: string[]) => createEndpointCommand(network, region, service, ...words);
   const byService = groupBy(stops, ({ flow }) => flow.to.label);
 
   const tableIds = unique(byService.get('s3')?.map(({ block }) => block.table.id) ?? []).filter(isKnown);

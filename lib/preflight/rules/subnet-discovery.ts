@@ -2,9 +2,8 @@ import { LOAD_BALANCER_CONTROLLER } from '../charts';
 import { known } from '../deploy-time';
 import { Subnet } from '../network';
 import { Rule } from '../rule';
+import { KUBERNETES_TAG } from '../snapshot/ownership';
 import { listOf } from '../wording';
-
-const CLUSTER_TAG = 'kubernetes.io/cluster/';
 
 export const subnetDiscovery: Rule = {
   id: 'subnet-discovery',
@@ -21,8 +20,8 @@ export const subnetDiscovery: Rule = {
     );
     const isReserved = ({ tags }: Subnet) =>
       known(cluster.name) !== undefined &&
-      !(CLUSTER_TAG + cluster.name in tags) &&
-      Object.keys(tags).some((key) => key.startsWith(CLUSTER_TAG));
+      !(KUBERNETES_TAG + cluster.name in tags) &&
+      Object.keys(tags).some((key) => key.startsWith(KUBERNETES_TAG));
     if (!tagged.every(isReserved)) return;
     yield {
       headline: 'Load balancers for your own Services and Ingresses may get the wrong subnets, or none',

@@ -8,6 +8,9 @@ export const OWNER_TAG = 'cdk-private-eks:stack';
 /** On what can outlive a cluster, with the cluster's name as its value. */
 export const CLUSTER_TAG = 'cdk-private-eks:cluster';
 
+/** Kubernetes's own mark. The cluster's name follows, and the value is `owned` or `shared`. */
+export const KUBERNETES_TAG = 'kubernetes.io/cluster/';
+
 /** Tags by which EKS and the CNI name the cluster that a group or an interface serves. */
 export const CLUSTER_NAME_TAGS = ['aws:eks:cluster-name', 'eks:cluster-name', 'cluster.k8s.amazonaws.com/name'];
 

@@ -2,6 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import { present, unique } from '../collections';
 import { marker, referencesIn } from '../deploy-time';
 import { FargateProfile, LaunchTemplate, NodePool } from '../plan';
+import { KUBERNETES_TAG } from '../snapshot/ownership';
 import { ClusterSource } from './clusters';
 import { Deployment, Resource } from './deployment';
 import { openSshGroupOf } from './planned-groups';
@@ -88,7 +89,7 @@ function selfManagedPool(cluster: ClusterSource, group: Resource): NodePool | un
   const references = [properties.at('LaunchTemplate'), mixed.at('LaunchTemplateSpecification'), properties];
   const launch = launchOf(cluster.deployment, references.find(({ isSet }) => isSet) ?? properties);
   const userData = launch.template?.userData ?? '';
-  const clusterTags = Object.keys(properties.pairs('Tags')).filter((key) => key.startsWith('kubernetes.io/cluster/'));
+  const clusterTags = Object.keys(properties.pairs('Tags')).filter((key) => key.startsWith(KUBERNETES_TAG));
   const bootstraps = /bootstrap|NodeConfig|settings\.kubernetes/i.test(userData) && cluster.isMentionedIn(userData);
   if (!bootstraps && !clusterTags.some((key) => cluster.isMentionedIn(key))) return undefined;
 

@@ -1,5 +1,6 @@
+import { principalKey } from '../../../preflight/arns';
 import { Rule } from '../../../preflight/rule';
-import { LiveCluster, principalKey } from '../live-cluster';
+import { LiveCluster } from '../live-cluster';
 
 export const callerHasNoAccess: Rule<LiveCluster> = {
   id: 'caller-has-no-access',

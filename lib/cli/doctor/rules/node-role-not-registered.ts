@@ -1,6 +1,7 @@
+import { nameInArn, principalKey } from '../../../preflight/arns';
 import { Rule } from '../../../preflight/rule';
 import { command } from '../../../preflight/wording';
-import { LiveCluster, nameInArn, principalKey } from '../live-cluster';
+import { LiveCluster } from '../live-cluster';
 
 export const nodeRoleNotRegistered: Rule<LiveCluster> = {
   id: 'node-role-not-registered',

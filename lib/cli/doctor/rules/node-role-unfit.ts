@@ -1,7 +1,8 @@
+import { nameInArn } from '../../../preflight/arns';
 import { mayAllow } from '../../../preflight/reach/endpoint-policy';
 import { Rule } from '../../../preflight/rule';
 import { command, listOf } from '../../../preflight/wording';
-import { LiveCluster, nameInArn, NodeRole } from '../live-cluster';
+import { LiveCluster, NodeRole } from '../live-cluster';
 
 /** AWS's policies, with calls that show whether a role has their like. */
 const ACTIONS_OF = {
