@@ -1,15 +1,20 @@
 import featureFlags from 'aws-cdk-lib/recommended-feature-flags.json';
-import { awscdk, javascript, JsonFile, typescript } from 'projen';
+import { awscdk, javascript, JsonFile, JsonPatch, typescript } from 'projen';
 
 // projen and jsii demand an owner. These stand in until the project has a home.
 const HOME = {
   author: 'The cdk-private-eks authors',
   authorAddress: 'https://example.com',
   repositoryUrl: 'https://example.com/cdk-private-eks.git',
+  publishToMaven: { mavenGroupId: 'com.example', mavenArtifactId: 'cdk-private-eks', javaPackage: 'com.example.cdkprivateeks' },
+  publishToGo: { moduleName: 'example.com/cdk-private-eks-go' },
 };
 
 // esbuild bundles these with their dependencies, which jsii would refuse.
 const BUNDLED_APART = ['lib/cli/**', 'lib/config/**', 'lib/**/*.handler.ts'];
+
+// jsii checks the library and writes its types. What runs is this one file, which esbuild makes.
+const LIBRARY = 'dist/bundle/index.js';
 
 const project = new awscdk.AwsCdkConstructLibrary({
   ...HOME,
@@ -19,6 +24,10 @@ const project = new awscdk.AwsCdkConstructLibrary({
   license: 'Apache-2.0',
   copyrightPeriod: '2026',
   defaultReleaseBranch: 'main',
+  majorVersion: 1,
+  publishToPypi: { distName: 'cdk-private-eks', module: 'cdk_private_eks' },
+  // The next major version needs Node.js 22.
+  bumpPackage: 'commit-and-tag-version@^12',
   packageManager: javascript.NodePackageManager.NPM,
   minNodeVersion: '20.0.0',
   workflowNodeVersion: '20.x',
@@ -32,7 +41,8 @@ const project = new awscdk.AwsCdkConstructLibrary({
   srcdir: 'lib',
   libdir: 'dist',
   artifactsDirectory: 'artifacts',
-  entrypoint: 'dist/index.js',
+  entrypoint: LIBRARY,
+  entrypointTypes: 'dist/index.d.ts',
   autoDetectBin: false,
   bin: { 'private-eks': 'dist/bin/private-eks.js' },
   excludeTypescript: BUNDLED_APART,
@@ -49,6 +59,8 @@ const project = new awscdk.AwsCdkConstructLibrary({
   peerDeps: ['cdk-nag@^3.1.0', '@aws-cdk/lambda-layer-kubectl-v31@^2.0.0'],
   bundledDeps: ['ipaddr.js@^2', 'smol-toml@^1', 'valibot@^1', 'yaml@^2'],
   devDeps: [
+    '@aws-cdk/integ-runner@^2',
+    '@aws-cdk/integ-tests-alpha@^2.278.0-alpha.0',
     '@aws-cdk/lambda-layer-kubectl-v36@^2',
     '@aws-sdk/client-auto-scaling@^3',
     '@aws-sdk/client-cloudwatch-logs@^3',
@@ -108,28 +120,37 @@ const project = new awscdk.AwsCdkConstructLibrary({
   pullRequestTemplate: false,
   depsUpgrade: false,
   githubOptions: { pullRequestLint: false, mergify: false },
-  gitignore: ['/assets/', 'cdk.out/', 'cdk.context.json', '/.ci/tools/'],
+  gitignore: ['/assets/', 'cdk.out/', 'bench.out/', 'cdk.context.json', '/.ci/tools/'],
 });
 
 // jsii-rosetta is pinned to the release that is known to work with this jsii on Node.js 20.
 project.addDevDeps('jsii-rosetta@6.0.17');
+// The packages that it writes demand a jsii runtime of its own version or later, so a newer one would shut users out.
+project.addDevDeps('jsii-pacmak@~1.140.0');
 project.prettier?.addIgnorePattern('tsconfig.json');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
-project.package.addField('files', ['/dist', '/assets', '/.jsii', '/cluster.schema.json']);
+project.package.addField('files', ['/dist/bin', '/dist/bundle', '/dist/**/*.d.ts', '/assets', '/.jsii', '/cluster.schema.json']);
+// Nothing else can be imported, so nothing else is promised.
+project.package.addField('exports', {
+  '.': { types: './dist/index.d.ts', default: `./${LIBRARY}` },
+  './cluster.schema.json': './cluster.schema.json',
+  './package.json': './package.json',
+  './.jsii': './.jsii',
+});
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20');
 
 // The library depends on no feature flag, but the CDK complains of each that is not set.
 new JsonFile(project, 'cdk.json', { marker: false, obj: { app: 'npx tsx bin/app.ts', context: featureFlags } });
 
 const bundle = project.addTask('bundle', {
-  description: 'Bundle the command line and the Lambda handlers',
+  description: 'Bundle the library, the command line and the Lambda handlers',
   exec: 'tsx scripts/bundle.ts',
 });
 // The lock file holds the newest peers, not the lowest that jsii would like.
 project.compileTask.reset('jsii --silence-warnings=reserved-word --silence-warnings=missing-dev-dependency');
 project.compileTask.spawn(bundle);
 // Installing from a git URL runs only this script. A project that depends on a built copy by path need not build it again.
-const isBuiltDependency = "process.env.INIT_CWD !== process.cwd() && fs.existsSync('dist/index.js')";
+const isBuiltDependency = `process.env.INIT_CWD !== process.cwd() && fs.existsSync('${LIBRARY}')`;
 project.setScript('prepare', `node -e "process.exit(${isBuiltDependency} ? 0 : 1)" || projen compile`);
 
 // The stock task updates snapshots, so it could never fail on one.
@@ -150,9 +171,17 @@ project.addTask('generate', {
   description: "Write the config's JSON Schema and the docs' tables",
   exec: 'tsx scripts/generate.ts',
 });
+project.addTask('bench', { description: 'Time a synth against other ways to write it', exec: 'tsx bench/synth.ts' });
 project.addTask('bench:check', { description: 'Time the check command', exec: 'tsx bench/check.ts' });
 project.addTask('start', { description: 'Synthesize the example, offline', exec: 'tsx scripts/start.ts' });
 project.packageTask.reset();
 project.packageTask.spawn(project.tasks.tryFind('package:js')!);
+
+// The publishing jobs download to dist and publish from it, but the steps between look in artifactsDirectory.
+const release = project.github!.tryFindWorkflow('release')!.file!;
+for (const target of ['github', 'npm', 'pypi', 'maven', 'golang']) {
+  const link = { name: 'Move build artifacts', run: 'mv dist artifacts && ln -s artifacts dist' };
+  release.patch(JsonPatch.add(`/jobs/release_${target}/steps/${target === 'github' || target === 'npm' ? 3 : 4}`, link));
+}
 
 project.synth();

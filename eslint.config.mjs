@@ -19,7 +19,7 @@ function layer(folders, above, ...packages) {
 }
 
 export default ts.config(
-  { ignores: ['dist/', 'assets/', 'artifacts/', '**/cdk.out/', '.ci/tools/', '**/node_modules/'] },
+  { ignores: ['dist/', 'assets/', 'artifacts/', '**/cdk.out/', '**/bench.out/', '.ci/tools/', '**/node_modules/'] },
   ts.configs.recommended,
   {
     rules: {

@@ -1,11 +1,7 @@
-// Times the built `check` command against an empty CDK app. Run `npx projen bundle` first.
-import { spawnSync } from 'node:child_process';
-import * as fs from 'node:fs';
-import * as os from 'node:os';
+// Times the built `check` command against an empty CDK app.
 import * as path from 'node:path';
-import { offlineEnvironment } from '../scripts/offline';
+import { measure, report, ROOT, run, SCRATCH, write } from './measure';
 
-const ROOT = path.join(__dirname, '..');
 const COMMAND = path.join(ROOT, 'dist/bin/private-eks.js');
 const ROUNDS = 7;
 const SCALES = [0.25, 0.5, 1, 2];
@@ -14,35 +10,6 @@ const MAX_TIMES_THE_EXAMPLE = 10;
 const MAX_MEGABYTES = 300;
 // Twice the input should take twice the time. Squared growth would take four times.
 const MAX_GROWTH = 2.5;
-
-interface Sample {
-  readonly milliseconds: number;
-  readonly megabytes: number;
-}
-
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'private-eks-bench-'));
-
-function write(name: string, content: string | object): string {
-  const file = path.join(folder, name);
-  fs.writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content, undefined, 1));
-  return file;
-}
-
-const memoryProbe = write(
-  'probe.js',
-  "process.on('exit', () => require('node:fs').writeSync(3, String(process.resourceUsage().maxRSS)));",
-);
-
-function run(args: readonly string[]): Sample {
-  const start = performance.now();
-  const { status, stdout, stderr, output } = spawnSync(process.execPath, ['--require', memoryProbe, ...args], {
-    cwd: ROOT,
-    env: { ...process.env, ...offlineEnvironment(), CDK_VALIDATION: 'false' },
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-  });
-  if (status !== 0) throw new Error(`${args.join(' ')} exited with ${status}:\n${stdout}${stderr}`);
-  return { milliseconds: performance.now() - start, megabytes: Number(String(output[3])) / 1024 };
-}
 
 const VpcId = 'vpc-1';
 const VPC_RANGE = '10.40.0.0/15';
@@ -153,54 +120,26 @@ function largeInput(scale: number): string[] {
 }
 
 function exampleInput(): string[] {
-  const out = path.join(folder, 'example');
+  const out = path.join(SCRATCH, 'example');
   run([COMMAND, 'synth', 'examples/basic/cluster.yaml', '--out', out]);
   return [COMMAND, 'check', path.join(out, 'basic.template.json'), '--snapshot', 'examples/vpc.json'];
 }
 
-function emptyApp(): string[] {
-  const outdir = JSON.stringify(path.join(folder, 'empty'));
-  return [
-    '-e',
-    `const cdk = require('aws-cdk-lib'); const app = new cdk.App({ outdir: ${outdir} }); new cdk.Stack(app, 'Empty'); app.synth();`,
-  ];
-}
+const results = measure({
+  'empty CDK app': ['-e', "const cdk = require('aws-cdk-lib'); new cdk.Stack(new cdk.App(), 'Empty');"],
+  example: exampleInput(),
+  ...Object.fromEntries(SCALES.map((scale) => [`large x${scale}`, largeInput(scale)])),
+}, ROUNDS);
+console.table(results);
 
-/** Takes turns, so that a busy moment of the machine falls on all alike. */
-function measure(commands: Record<string, string[]>): Record<string, Sample> {
-  const rounds = Array.from({ length: ROUNDS }, () => Object.values(commands).map(run));
-  return Object.fromEntries(
-    Object.keys(commands).map((name, index) => {
-      const sorted = rounds.map((round) => round[index].milliseconds).sort((a, b) => a - b);
-      const peak = Math.max(...rounds.map((round) => round[index].megabytes));
-      return [name, { milliseconds: Math.round(sorted[ROUNDS >> 1]), megabytes: Math.round(peak) }];
-    }),
-  );
-}
-
-try {
-  const results = measure({
-    'empty CDK app': emptyApp(),
-    example: exampleInput(),
-    ...Object.fromEntries(SCALES.map((scale) => [`large x${scale}`, largeInput(scale)])),
-  });
-  console.table(results);
-
-  const time = (name: string) => results[name].milliseconds;
-  const targets: [string, number, number][] = [
-    ['time of the example / the empty app', time('example') / time('empty CDK app'), 1],
-    ['time of the large input / the example', time('large x1') / time('example'), MAX_TIMES_THE_EXAMPLE],
-    ['megabytes for the large input', results['large x1'].megabytes, MAX_MEGABYTES],
-    [
-      'time beyond the example, when the input doubles',
-      (time('large x2') - time('example')) / (time('large x1') - time('example')),
-      MAX_GROWTH,
-    ],
-  ];
-  for (const [name, value, limit] of targets) {
-    console.log(`${value < limit ? 'met   ' : 'MISSED'} ${name}: ${value.toFixed(2)}, limit ${limit}`);
-    if (value >= limit) process.exitCode = 1;
-  }
-} finally {
-  fs.rmSync(folder, { recursive: true, force: true });
-}
+const time = (name: string) => results[name].milliseconds;
+report([
+  ['time of the example / the empty app', time('example') / time('empty CDK app'), 1],
+  ['time of the large input / the example', time('large x1') / time('example'), MAX_TIMES_THE_EXAMPLE],
+  ['megabytes for the large input', results['large x1'].megabytes, MAX_MEGABYTES],
+  [
+    'time beyond the example, when the input doubles',
+    (time('large x2') - time('example')) / (time('large x1') - time('example')),
+    MAX_GROWTH,
+  ],
+]);

@@ -81,6 +81,9 @@ jobs:
     needs:
       - release
       - release_npm
+      - release_maven
+      - release_pypi
+      - release_golang
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -100,6 +103,8 @@ jobs:
         id: restore_build_artifact_permissions
         run: cd dist && setfacl --restore=permissions-backup.acl
         continue-on-error: true
+      - name: Move build artifacts
+        run: mv dist artifacts && ln -s artifacts dist
       - name: Release
         id: release
         if: ${{ !inputs.dry_run }}
@@ -134,6 +139,8 @@ jobs:
         id: restore_build_artifact_permissions
         run: cd dist && setfacl --restore=permissions-backup.acl
         continue-on-error: true
+      - name: Move build artifacts
+        run: mv dist artifacts && ln -s artifacts dist
       - name: Checkout
         id: checkout
         uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1
@@ -163,3 +170,172 @@ jobs:
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
           PUBLIB_DRYRUN: ${{ inputs.dry_run }}
         run: npx '-p' 'publib@latest' 'publib-npm'
+  release_maven:
+    name: Publish to Maven Central
+    needs: release
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    if: needs.release.outputs.tag_exists != 'true' && needs.release.outputs.latest_commit == github.sha
+    steps:
+      - uses: actions/setup-java@v6.0.0
+        with:
+          distribution: corretto
+          java-version: "11"
+      - uses: actions/setup-node@v7.0.0
+        with:
+          node-version: 20.x
+          package-manager-cache: false
+      - name: Download build artifacts
+        id: download_build_artifacts
+        uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c
+        with:
+          artifact-ids: ${{ needs.release.outputs.artifact_id }}
+          path: dist
+      - name: Restore build artifact permissions
+        id: restore_build_artifact_permissions
+        run: cd dist && setfacl --restore=permissions-backup.acl
+        continue-on-error: true
+      - name: Move build artifacts
+        run: mv dist artifacts && ln -s artifacts dist
+      - name: Checkout
+        id: checkout
+        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1
+        with:
+          path: .repo
+      - name: Install Dependencies
+        id: install_dependencies
+        run: cd .repo && npm ci
+      - name: Extract build artifact
+        id: extract_build_artifact
+        run: tar --strip-components=1 -xzvf artifacts/js/*.tgz -C .repo
+      - name: Move build artifact out of the way
+        id: move_build_artifact_out_of_the_way
+        run: mv artifacts dist.old
+      - name: Create java artifact
+        id: create_java_artifact
+        run: cd .repo && npx projen package:java
+      - name: Collect java artifact
+        id: collect_java_artifact
+        run: mv .repo/artifacts artifacts
+      - name: Release
+        id: release
+        env:
+          MAVEN_SERVER_ID: central-ossrh
+          MAVEN_GPG_PRIVATE_KEY: ${{ secrets.MAVEN_GPG_PRIVATE_KEY }}
+          MAVEN_GPG_PRIVATE_KEY_PASSPHRASE: ${{ secrets.MAVEN_GPG_PRIVATE_KEY_PASSPHRASE }}
+          MAVEN_PASSWORD: ${{ secrets.MAVEN_PASSWORD }}
+          MAVEN_USERNAME: ${{ secrets.MAVEN_USERNAME }}
+          MAVEN_STAGING_PROFILE_ID: ${{ secrets.MAVEN_STAGING_PROFILE_ID }}
+          PUBLIB_DRYRUN: ${{ inputs.dry_run }}
+        run: npx '-p' 'publib@latest' 'publib-maven'
+  release_pypi:
+    name: Publish to PyPI
+    needs: release
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    if: needs.release.outputs.tag_exists != 'true' && needs.release.outputs.latest_commit == github.sha
+    steps:
+      - uses: actions/setup-node@v7.0.0
+        with:
+          node-version: 20.x
+          package-manager-cache: false
+      - uses: actions/setup-python@v7.0.0
+        with:
+          python-version: 3.x
+      - name: Download build artifacts
+        id: download_build_artifacts
+        uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c
+        with:
+          artifact-ids: ${{ needs.release.outputs.artifact_id }}
+          path: dist
+      - name: Restore build artifact permissions
+        id: restore_build_artifact_permissions
+        run: cd dist && setfacl --restore=permissions-backup.acl
+        continue-on-error: true
+      - name: Move build artifacts
+        run: mv dist artifacts && ln -s artifacts dist
+      - name: Checkout
+        id: checkout
+        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1
+        with:
+          path: .repo
+      - name: Install Dependencies
+        id: install_dependencies
+        run: cd .repo && npm ci
+      - name: Extract build artifact
+        id: extract_build_artifact
+        run: tar --strip-components=1 -xzvf artifacts/js/*.tgz -C .repo
+      - name: Move build artifact out of the way
+        id: move_build_artifact_out_of_the_way
+        run: mv artifacts dist.old
+      - name: Create python artifact
+        id: create_python_artifact
+        run: cd .repo && npx projen package:python
+      - name: Collect python artifact
+        id: collect_python_artifact
+        run: mv .repo/artifacts artifacts
+      - name: Release
+        id: release
+        env:
+          TWINE_USERNAME: ${{ secrets.TWINE_USERNAME }}
+          TWINE_PASSWORD: ${{ secrets.TWINE_PASSWORD }}
+          PUBLIB_DRYRUN: ${{ inputs.dry_run }}
+        run: npx '-p' 'publib@latest' 'publib-pypi'
+  release_golang:
+    name: Publish to GitHub Go Module Repository
+    needs: release
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+    if: needs.release.outputs.tag_exists != 'true' && needs.release.outputs.latest_commit == github.sha
+    steps:
+      - uses: actions/setup-node@v7.0.0
+        with:
+          node-version: 20.x
+          package-manager-cache: false
+      - uses: actions/setup-go@v7.0.0
+        with:
+          go-version: ^1.18.0
+          cache: false
+      - name: Download build artifacts
+        id: download_build_artifacts
+        uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c
+        with:
+          artifact-ids: ${{ needs.release.outputs.artifact_id }}
+          path: dist
+      - name: Restore build artifact permissions
+        id: restore_build_artifact_permissions
+        run: cd dist && setfacl --restore=permissions-backup.acl
+        continue-on-error: true
+      - name: Move build artifacts
+        run: mv dist artifacts && ln -s artifacts dist
+      - name: Checkout
+        id: checkout
+        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1
+        with:
+          path: .repo
+      - name: Install Dependencies
+        id: install_dependencies
+        run: cd .repo && npm ci
+      - name: Extract build artifact
+        id: extract_build_artifact
+        run: tar --strip-components=1 -xzvf artifacts/js/*.tgz -C .repo
+      - name: Move build artifact out of the way
+        id: move_build_artifact_out_of_the_way
+        run: mv artifacts dist.old
+      - name: Create go artifact
+        id: create_go_artifact
+        run: cd .repo && npx projen package:go
+      - name: Collect go artifact
+        id: collect_go_artifact
+        run: mv .repo/artifacts artifacts
+      - name: Release
+        id: release
+        env:
+          GIT_USER_NAME: github-actions[bot]
+          GIT_USER_EMAIL: 41898282+github-actions[bot]@users.noreply.github.com
+          GITHUB_TOKEN: ${{ secrets.GO_GITHUB_TOKEN }}
+          PUBLIB_DRYRUN: ${{ inputs.dry_run }}
+        run: npx '-p' 'publib@latest' 'publib-golang'

@@ -66,14 +66,11 @@ export class Controller extends Construct {
     this.role = bindRole(identityScope, core, { namespace, serviceAccount: chart.name, identity, role: props.role });
     for (const [name, statements] of Object.entries(props.role ? {} : props.policies)) {
       const policy = new iam.ManagedPolicy(identityScope, name, { statements: [...statements], roles: [this.role] });
+      const document = { Version: '2012-10-17', Statement: statements.map((statement) => statement.toStatementJson()) };
       // Conditions' keys hold the cluster's name. A key cannot be a deploy-time value, but a document given as a string can.
-      if (Token.isUnresolved(core.controlPlane.name)) {
-        const document = {
-          Version: '2012-10-17',
-          Statement: statements.map((statement) => statement.toStatementJson()),
-        };
-        (policy.node.defaultChild as iam.CfnManagedPolicy).policyDocument = Stack.of(this).toJsonString(document);
-      }
+      (policy.node.defaultChild as iam.CfnManagedPolicy).policyDocument = Token.isUnresolved(core.controlPlane.name)
+        ? Stack.of(this).toJsonString(document)
+        : document;
       acknowledge(
         policy,
         'IAM5',

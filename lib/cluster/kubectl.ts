@@ -1,6 +1,6 @@
 import { Lazy, RemovalPolicy } from 'aws-cdk-lib';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import { Construct, DependencyGroup, IDependable } from 'constructs';
+import { Construct, DependencyGroup } from 'constructs';
 import { present } from '../preflight/collections';
 import { isRecord } from '../preflight/files';
 import { needsBetween } from '../preflight/needs';
@@ -25,8 +25,6 @@ interface Namespace {
 export class Kubectl extends Construct {
   private readonly cluster: eks.ICluster;
   private readonly provider: eks.KubectlProvider;
-  /** Without any of these, the provider hangs for an hour, on a destroy too. */
-  private readonly prerequisites: IDependable;
   private readonly namespaces = new Map<string, Namespace>();
 
   constructor(
@@ -47,13 +45,14 @@ export class Kubectl extends Construct {
     const entries = present([core.props.kubectlRole ?? this.provider.role]).map((role) =>
       core.access.grant(role, CLUSTER_ADMIN),
     );
-    this.prerequisites = new DependencyGroup(this.provider, ...entries, ...rules, network._endpointsFor('kubectl'));
+    // Without any of these, the provider hangs for an hour, on a destroy too. Whatever calls it waits for its handler.
+    const handler = this.provider.node.findChild('Handler').node.defaultChild;
+    handler?.node.addDependency(...entries, ...rules, network._endpointsFor('kubectl'));
   }
 
   public addHelmChart(scope: Construct, id: string, options: eks.HelmChartOptions): eks.HelmChart {
     const chart = new eks.HelmChart(scope, id, { ...options, cluster: this.cluster });
     chart.node.addDependency(
-      this.prerequisites,
       this.core.ready,
       this.namespace(options.namespace ?? 'default').created,
     );
@@ -96,9 +95,7 @@ export class Kubectl extends Construct {
   ): eks.KubernetesManifest {
     // The CDK writes its prune label into the objects that it is given.
     const manifest = objects.map((object) => ({ ...object, metadata: { ...metadataOf(object) } }));
-    const resource = new eks.KubernetesManifest(scope, id, { cluster: this.cluster, manifest, overwrite });
-    resource.node.addDependency(this.prerequisites);
-    return resource;
+    return new eks.KubernetesManifest(scope, id, { cluster: this.cluster, manifest, overwrite });
   }
 
   public ensureNamespace(name: string): void {
@@ -126,7 +123,6 @@ export class Kubectl extends Construct {
         prune: false,
         removalPolicy: RemovalPolicy.RETAIN,
       });
-      namespace.manifest.node.addDependency(this.prerequisites);
       namespace.created.add(namespace.manifest);
     }
     return namespace.manifest;

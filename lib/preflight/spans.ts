@@ -22,6 +22,8 @@ export function contains(outer: Span, inner: Span): boolean {
 
 /** The same set, sorted, with no two spans touching. */
 export function merge(spans: readonly Span[]): Span[] {
+  // Most sets are one span, and this is the engine's innermost call.
+  if (spans.length < 2) return spans.slice();
   const merged: Span[] = [];
   for (const next of [...spans].sort((a, b) => compare(a.first, b.first))) {
     const previous = merged.at(-1);
@@ -48,7 +50,14 @@ export function subtract(spans: readonly Span[], holes: readonly Span[]): Span[]
 }
 
 export function intersect(a: readonly Span[], b: readonly Span[]): Span[] {
-  return subtract(a, subtract(a, b));
+  const [left, right] = [merge(a), merge(b)];
+  const common: Span[] = [];
+  for (let i = 0, j = 0; i < left.length && j < right.length; ) {
+    const first = left[i].first > right[j].first ? left[i].first : right[j].first;
+    const last = left[i].last < right[j].last ? left[i++].last : right[j++].last;
+    if (first <= last) common.push({ first, last });
+  }
+  return common;
 }
 
 export function covers(outer: readonly Span[], inner: readonly Span[]): boolean {

@@ -54,7 +54,7 @@ async function send(RequestType, NodegroupName, PhysicalResourceId?) {
   const env = {
     ...offlineEnvironment(server.url),
     AWS_REGION: 'eu-west-1',
-    NODE_PATH: path.join(ROOT, 'node_modules'),
+    NODE_PATH: module.paths.join(path.delimiter),
   };
   const call = 'require(process.argv[1]).handler(JSON.parse(process.argv[2]))';
   await promisify(execFile)(process.execPath, ['-e', call, handlerFile, JSON.stringify(event)], { env });

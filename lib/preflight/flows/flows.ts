@@ -23,7 +23,7 @@ export function judgeFlows(cluster: Cluster, network: Network): Flow[] {
     }
     if (need.traffic === 'proxy') return parties.playing(need.from).flatMap((from) => proxyFlows(network, need, from));
     if (typeof need.traffic === 'string') return loadBalancerFlows(cluster, network, need);
-    return peerFlows(cluster, network, need, need.traffic);
+    return peerFlows(cluster, network, parties, need, need.traffic);
   });
   return [
     ...flows,
@@ -44,8 +44,7 @@ function needsOf(cluster: Cluster): Need[] {
   );
 }
 
-function peerFlows(cluster: Cluster, network: Network, need: PeerNeed, traffic: Traffic): Flow[] {
-  const parties = new Parties(cluster, network);
+function peerFlows(cluster: Cluster, network: Network, parties: Parties, need: PeerNeed, traffic: Traffic): Flow[] {
   const family = need.reachesPods ? podFamilyOf(cluster, network) : 4;
   const [senders, receivers] = [need.from, need.to].map((role) =>
     parties

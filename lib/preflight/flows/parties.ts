@@ -11,12 +11,21 @@ import { Party } from './flow';
 
 /** Who plays each role of the table of needs in one cluster. */
 export class Parties {
+  private readonly found = new Map<string, Party[]>();
+
   constructor(
     private readonly cluster: Cluster,
     private readonly network: Network,
   ) {}
 
   public playing(role: Role, family: Family = 4): Party[] {
+    const key = `${role} ${family}`;
+    const parties = this.found.get(key) ?? this.find(role, family);
+    this.found.set(key, parties);
+    return parties;
+  }
+
+  private find(role: Role, family: Family): Party[] {
     const { cluster } = this;
     switch (role) {
       case 'nodes':

@@ -15,7 +15,8 @@ export interface Stop<B extends Block = Block> {
 /** The stops of one kind, those of required flows first. */
 export function stopsOf<K extends Block['kind']>(flows: readonly Flow[], kind: K): Stop<Extract<Block, { kind: K }>>[] {
   const isWanted = (block: Block | undefined): block is Extract<Block, { kind: K }> => block?.kind === kind;
-  return [...flows]
+  return flows
+.filter(({ verdict }) => verdict === 'blocked')
     .sort((a, b) => Number(a.optional) - Number(b.optional))
     .flatMap((flow) => flow.hops.flatMap((hop) => (isWanted(hop.block) ? { flow, hop, block: hop.block } : [])));
 }

@@ -1,5 +1,5 @@
 import { unique } from '../collections';
-import { cut, intersect, merge, overlaps, sizeOf, Span, subtract } from '../spans';
+import { contains, cut, intersect, merge, overlaps, sizeOf, Span, subtract } from '../spans';
 import { hasProtocol, Traffic } from '../traffic';
 import { Verdict } from './hop';
 import { Site } from './site';
@@ -31,6 +31,9 @@ export function filter<R extends FilterRule>(allRules: readonly R[], peer: Site,
   const rules = allRules.filter(
     (rule) => hasProtocol(rule.traffic, traffic.protocol) && overlaps(rule.traffic.ports, traffic.ports),
   );
+  const [first] = rules;
+  if (first && passesAll(first, peer, traffic)) return { verdict: 'allowed', stopped: [], decidedBy: [first] };
+
   const knives = rules.flatMap((rule) => rule.ranges ?? []);
   const outcomes = cut(peer.ranges, knives).map((addresses) => {
     const matching = rules.filter((rule) => rule.ranges?.some((range) => overlaps(range, addresses[0])) ?? true);
@@ -54,6 +57,12 @@ export function filter<R extends FilterRule>(allRules: readonly R[], peer: Site,
     stopped: isBlocked ? merge(blocked.flatMap(({ addresses }) => addresses)) : [],
     decidedBy: unique((isBlocked ? blocked : outcomes).flatMap((outcome) => outcome.rules)),
   };
+}
+
+/** The usual case, as with a default ACL, which needs no cutting up. */
+function passesAll({ allow, doubtful, ranges, traffic: own }: FilterRule, peer: Site, traffic: Traffic): boolean {
+  const isMatched = (part: Span) => ranges?.some((range) => contains(range, part)) ?? true;
+  return allow && !doubtful && contains(own.ports, traffic.ports) && peer.ranges.length > 0 && peer.ranges.every(isMatched);
 }
 
 function firstMatch<R extends FilterRule>(rules: readonly R[], ports: Span) {

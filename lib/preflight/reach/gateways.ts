@@ -53,7 +53,7 @@ class Branch {
 
   public follow(): Hop[] {
     const taken = this.routed.route;
-    if (!taken && this.peer.inside) return [this.hop('route', this.table.id, 'the local route covers the VPC')];
+    if (!taken && this.peer.inside) return [this.hop('route', this.table.id, () => 'the local route covers the VPC')];
     if (!taken) {
       const back = this.journey.isReply ? ' back' : '';
       return [
@@ -65,9 +65,9 @@ class Branch {
         ),
       ];
     }
-    const sends = `${named(this.table)} sends ${this.journey.isReply ? 'replies for ' : ''}${describeDestination(taken)} to ${taken.targetId}`;
+    const sends = () => `${named(this.table)} sends ${this.journey.isReply ? 'replies for ' : ''}${describeDestination(taken)} to ${taken.targetId}`;
     if (taken.blackhole)
-      return [this.stop('dead-target', 'route', this.table.id, `${sends}, which is gone (a blackhole)`)];
+      return [this.stop('dead-target', 'route', this.table.id, `${sends()}, which is gone (a blackhole)`)];
     return [this.hop('route', this.table.id, sends), ...this.beyond(taken)];
   }
 
@@ -92,7 +92,7 @@ class Branch {
     const hasPublicAddress = familyOf(this.peer.ranges[0]) === 6 || site.hasPublicAddress;
     if (hasPublicAddress === undefined)
       return [unknownHop('gateway', gatewayId, `${site.label} may have no public address`)];
-    if (hasPublicAddress) return [this.hop('gateway', gatewayId, `${gatewayId} leads to the internet`)];
+    if (hasPublicAddress) return [this.hop('gateway', gatewayId, () => `${gatewayId} leads to the internet`)];
     if (behindNat) {
       const detail = `${site.label} is a private NAT gateway, and ${gatewayId} drops traffic without a public address`;
       return [this.stop('wrong-gateway', 'nat-gateway', site.label, detail)];
@@ -104,7 +104,7 @@ class Branch {
   private throughEndpoint(endpointId: string): Hop[] {
     const { network, call } = this.journey;
     const endpoint = network.endpoints.find(({ id }) => id === endpointId);
-    if (!call) return [this.hop('endpoint', endpointId, `${endpointId} leads to the service`)];
+    if (!call) return [this.hop('endpoint', endpointId, () => `${endpointId} leads to the service`)];
     return [
       endpoint
         ? judgePolicy(endpoint, call)
@@ -142,7 +142,7 @@ class Branch {
     return [
       judgeAcl(subnet, 'ingress', site, traffic),
       {
-        ...this.hop('nat-gateway', natId, `${natId} in ${named(subnet)} passes it on under its own address`),
+        ...this.hop('nat-gateway', natId, () => `${natId} in ${named(subnet)} passes it on under its own address`),
         subnetId: subnet.id,
       },
       judgeAcl(subnet, 'egress', this.peer, traffic),
@@ -152,8 +152,8 @@ class Branch {
     ];
   }
 
-  private hop(kind: Hop['kind'], resource: string, detail: string): Hop {
-    return { kind, resource, verdict: 'allowed', detail: () => detail, subnetId: this.journey.site.subnet?.id };
+  private hop(kind: Hop['kind'], resource: string, detail: Hop['detail']): Hop {
+    return { kind, resource, verdict: 'allowed', detail, subnetId: this.journey.site.subnet?.id };
   }
 
   private stop(cause: RouteBlock['cause'], kind: Hop['kind'], resource: string, detail: string): Hop {
@@ -166,6 +166,6 @@ class Branch {
       isReply: this.journey.isReply,
       destination: this.routed.route?.range,
     } as const;
-    return { ...this.hop(kind, resource, detail), verdict: 'blocked', block };
+    return { ...this.hop(kind, resource, () => detail), verdict: 'blocked', block };
   }
 }

@@ -1,6 +1,6 @@
 import { publicPart, toCidrs } from '../addresses';
 import { Network, Route, RouteTable } from '../network';
-import { compare, intersect, Span, subtract } from '../spans';
+import { compare, intersect, overlaps, Span, subtract } from '../spans';
 import { Site } from './site';
 
 /** Part of a destination, and the route that it takes. */
@@ -19,6 +19,7 @@ export function route(network: Network, table: RouteTable, peer: Site): Routed[]
   const routed: Routed[] = [];
   let rest = peer.ranges;
   for (const { candidate, range } of byPriority(network, table)) {
+    if (!rest.some((part) => overlaps(part, range))) continue;
     // The VPC's own ranges win over propagated routes, however specific those are.
     const taken = intersect(rest, candidate.propagated ? subtract([range], network.ranges) : [range]);
     if (taken.length === 0) continue;
