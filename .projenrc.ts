@@ -6,7 +6,11 @@ const HOME = {
   author: 'The cdk-private-eks authors',
   authorAddress: 'https://example.com',
   repositoryUrl: 'https://example.com/cdk-private-eks.git',
-  publishToMaven: { mavenGroupId: 'com.example', mavenArtifactId: 'cdk-private-eks', javaPackage: 'com.example.cdkprivateeks' },
+  publishToMaven: {
+    mavenGroupId: 'com.example',
+    mavenArtifactId: 'cdk-private-eks',
+    javaPackage: 'com.example.cdkprivateeks',
+  },
   publishToGo: { moduleName: 'example.com/cdk-private-eks-go' },
 };
 
@@ -129,7 +133,14 @@ project.addDevDeps('jsii-rosetta@6.0.17');
 project.addDevDeps('jsii-pacmak@~1.140.0');
 project.prettier?.addIgnorePattern('tsconfig.json');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
-project.package.addField('files', ['/dist/bin', '/dist/bundle', '/dist/**/*.d.ts', '/assets', '/.jsii', '/cluster.schema.json']);
+project.package.addField('files', [
+  '/dist/bin',
+  '/dist/bundle',
+  '/dist/**/*.d.ts',
+  '/assets',
+  '/.jsii',
+  '/cluster.schema.json',
+]);
 // Nothing else can be imported, so nothing else is promised.
 project.package.addField('exports', {
   '.': { types: './dist/index.d.ts', default: `./${LIBRARY}` },
@@ -156,10 +167,15 @@ project.setScript('prepare', `node -e "process.exit(${isBuiltDependency} ? 0 : 1
 // The stock task updates snapshots, so it could never fail on one.
 project.testTask.reset();
 project.testTask.spawn(bundle);
-project.testTask.exec('jest --ci --testPathIgnorePatterns /test/system/', { receiveArgs: true });
+project.testTask.exec('jest --ci --testPathIgnorePatterns /test/system/ /test/packages/ --', { receiveArgs: true });
 project.addTask('test:system', {
   description: 'Run the tests that need more than Node.js',
   exec: 'jest --ci --runInBand --roots test/system',
+  receiveArgs: true,
+});
+project.addTask('test:packages', {
+  description: 'Install the packages of every language, and run them',
+  exec: 'jest --ci --runInBand --roots test/packages',
   receiveArgs: true,
 });
 project.addTask('lint', {
@@ -181,7 +197,9 @@ project.packageTask.spawn(project.tasks.tryFind('package:js')!);
 const release = project.github!.tryFindWorkflow('release')!.file!;
 for (const target of ['github', 'npm', 'pypi', 'maven', 'golang']) {
   const link = { name: 'Move build artifacts', run: 'mv dist artifacts && ln -s artifacts dist' };
-  release.patch(JsonPatch.add(`/jobs/release_${target}/steps/${target === 'github' || target === 'npm' ? 3 : 4}`, link));
+  release.patch(
+    JsonPatch.add(`/jobs/release_${target}/steps/${target === 'github' || target === 'npm' ? 3 : 4}`, link),
+  );
 }
 
 project.synth();

@@ -4,6 +4,7 @@ import * as path from 'node:path';
 import { IAM } from '@aws-sdk/client-iam';
 import { STS } from '@aws-sdk/client-sts';
 import { readConfig } from '../../lib/config/read';
+import { codeBlocks } from '../support/docs';
 import { folderWith, readJson, ROOT } from '../support/files';
 import { Rendered } from '../support/stacks';
 import { Moto, MOTO_ACCOUNT, MOTO_REGION } from './moto';
@@ -108,9 +109,7 @@ test('a broken security group is found, stops the synth, and goes with the print
 
   // The docs' commands make a folder that tells the same.
   const folder = folderWith();
-  const script = [...fs.readFileSync(path.join(ROOT, 'docs/snapshots.md'), 'utf8').matchAll(/```sh\n([^]*?)```/g)].at(
-    -1,
-  )?.[1];
+  const script = codeBlocks('docs/snapshots.md', 'sh').at(-1);
   moto.ok(`VPC=${network.vpcId}\n${script}`, { cwd: folder });
   expect(errors(folder)).toEqual(found);
 
