@@ -108,6 +108,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
       globalSetup: '<rootDir>/test/support/temp-folder.ts',
       globalTeardown: '<rootDir>/test/support/remove-temp-folder.ts',
       testTimeout: 60_000,
+      modulePathIgnorePatterns: ['<rootDir>/test/compat/api/', '<rootDir>/.ci/', '<rootDir>/bench/'],
       maxWorkers: '100%',
       // Looking a global up through Jest's sandbox is slow, and the engine's arithmetic does little else.
       additionalOptions: { sandboxInjectedGlobals: ['BigInt', 'Math', 'Number', 'Object', 'Array', 'String'] },
@@ -124,7 +125,17 @@ const project = new awscdk.AwsCdkConstructLibrary({
   pullRequestTemplate: false,
   depsUpgrade: false,
   githubOptions: { pullRequestLint: false, mergify: false },
-  gitignore: ['/assets/', 'cdk.out/', 'bench.out/', 'cdk.context.json', '/.ci/tools/'],
+  gitignore: [
+    '/assets/',
+    'cdk.out/',
+    'bench.out/',
+    '/test/integ/*.snapshot/',
+    'cdk-integ.out.*/',
+    '/examples/java/target/',
+    '/examples/go/go.sum',
+    'cdk.context.json',
+    '/.ci/tools/',
+  ],
 });
 
 // jsii-rosetta is pinned to the release that is known to work with this jsii on Node.js 20.
@@ -132,6 +143,7 @@ project.addDevDeps('jsii-rosetta@6.0.17');
 // The packages that it writes demand a jsii runtime of its own version or later, so a newer one would shut users out.
 project.addDevDeps('jsii-pacmak@~1.140.0');
 project.prettier?.addIgnorePattern('tsconfig.json');
+project.gitignore.include('/test/compat/api/.jsii');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.package.addField('files', [
   '/dist/bin',
@@ -178,6 +190,11 @@ project.addTask('test:packages', {
   exec: 'jest --ci --runInBand --roots test/packages',
   receiveArgs: true,
 });
+project.addTask('integ', {
+  description: 'Deploy the reference network and a cluster to your AWS account, test them, and destroy them',
+  exec: `integ-runner --directory test/integ --app 'tsx {filePath}' --test-regex 'integ\\..*\\.ts$' --update-on-failed --force`,
+  receiveArgs: true,
+});
 project.addTask('lint', {
   description: 'Check style and imports, changing nothing',
   steps: [{ exec: 'eslint --max-warnings 0 .' }, { exec: 'prettier --check "**/*.{ts,mjs}"' }],
@@ -186,6 +203,13 @@ project.addTask('typecheck', { description: 'Type-check all source', exec: 'tsc 
 project.addTask('generate', {
   description: "Write the config's JSON Schema and the docs' tables",
   exec: 'tsx scripts/generate.ts',
+});
+const compat = project.tasks.tryFind('compat')!;
+compat.description = 'Fail if the compiled API breaks the committed baseline';
+compat.reset('jsii-diff test/compat/api . --keys');
+project.addTask('freeze', {
+  description: 'Add new API, names and logical ids to the baselines',
+  steps: [{ spawn: 'compile' }, { spawn: 'compat' }, { exec: 'tsx test/compat/freeze.ts' }],
 });
 project.addTask('bench', { description: 'Time a synth against other ways to write it', exec: 'tsx bench/synth.ts' });
 project.addTask('bench:check', { description: 'Time the check command', exec: 'tsx bench/check.ts' });

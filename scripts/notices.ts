@@ -6,7 +6,9 @@ import { groupBy, unique } from '../lib/preflight/collections';
 export function licenceNotices(files: readonly string[]): string {
   const folders = unique(files.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? [])).sort();
   return [...groupBy(folders, licenceOf)]
-    .map(([text, own]) => `${unique(own.map((folder) => folder.replace(/.*node_modules\//, ''))).join('\n')}\n\n${text}\n`)
+    .map(
+      ([text, own]) => `${unique(own.map((folder) => folder.replace(/.*node_modules\//, ''))).join('\n')}\n\n${text}\n`,
+    )
     .join(`\n${'='.repeat(80)}\n\n`);
 }
 

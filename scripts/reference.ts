@@ -41,6 +41,11 @@ function keyRows(schema: JsonSchema, prefix: string): string[][] {
   });
 }
 
+/** Such as `nodeGroups.NAME.taints[].key`. */
+export function configKeys(): string[] {
+  return keyRows(jsonSchema(), '').map(([cell]) => cell.split('`')[1]);
+}
+
 function typeName({ type, items, enum: options }: JsonSchema): string {
   if (options && typeof options[0] === 'string') return options.join(', ');
   if (type === 'array') return `list of ${typeName(items as JsonSchema)}`;

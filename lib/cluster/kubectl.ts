@@ -52,10 +52,7 @@ export class Kubectl extends Construct {
 
   public addHelmChart(scope: Construct, id: string, options: eks.HelmChartOptions): eks.HelmChart {
     const chart = new eks.HelmChart(scope, id, { ...options, cluster: this.cluster });
-    chart.node.addDependency(
-      this.core.ready,
-      this.namespace(options.namespace ?? 'default').created,
-    );
+    chart.node.addDependency(this.core.ready, this.namespace(options.namespace ?? 'default').created);
     if (options.repository && isPrivateEcr(options.repository))
       chart.node.addDependency(this.core.network._endpointsFor('ecr-charts'));
     if (options.chartAsset)

@@ -52,7 +52,7 @@ export function subtract(spans: readonly Span[], holes: readonly Span[]): Span[]
 export function intersect(a: readonly Span[], b: readonly Span[]): Span[] {
   const [left, right] = [merge(a), merge(b)];
   const common: Span[] = [];
-  for (let i = 0, j = 0; i < left.length && j < right.length; ) {
+  for (let i = 0, j = 0; i < left.length && j < right.length;) {
     const first = left[i].first > right[j].first ? left[i].first : right[j].first;
     const last = left[i].last < right[j].last ? left[i++].last : right[j++].last;
     if (first <= last) common.push({ first, last });

@@ -61,6 +61,8 @@ const IDENTITIES: Readonly<Record<string, Identity | undefined>> = {
   'AWS::Events::Rule': { createOnly: 'Name', unique: 'Name' },
 };
 
+export const KNOWN_TYPES = Object.keys(IDENTITIES);
+
 export function createOnlyProperties(type: string): string[] {
   return IDENTITIES[type]?.createOnly.split(' ').filter(Boolean) ?? [];
 }

@@ -16,7 +16,7 @@ export interface Stop<B extends Block = Block> {
 export function stopsOf<K extends Block['kind']>(flows: readonly Flow[], kind: K): Stop<Extract<Block, { kind: K }>>[] {
   const isWanted = (block: Block | undefined): block is Extract<Block, { kind: K }> => block?.kind === kind;
   return flows
-.filter(({ verdict }) => verdict === 'blocked')
+    .filter(({ verdict }) => verdict === 'blocked')
     .sort((a, b) => Number(a.optional) - Number(b.optional))
     .flatMap((flow) => flow.hops.flatMap((hop) => (isWanted(hop.block) ? { flow, hop, block: hop.block } : [])));
 }

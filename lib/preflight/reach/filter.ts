@@ -62,7 +62,9 @@ export function filter<R extends FilterRule>(allRules: readonly R[], peer: Site,
 /** The usual case, as with a default ACL, which needs no cutting up. */
 function passesAll({ allow, doubtful, ranges, traffic: own }: FilterRule, peer: Site, traffic: Traffic): boolean {
   const isMatched = (part: Span) => ranges?.some((range) => contains(range, part)) ?? true;
-  return allow && !doubtful && contains(own.ports, traffic.ports) && peer.ranges.length > 0 && peer.ranges.every(isMatched);
+  return (
+    allow && !doubtful && contains(own.ports, traffic.ports) && peer.ranges.length > 0 && peer.ranges.every(isMatched)
+  );
 }
 
 function firstMatch<R extends FilterRule>(rules: readonly R[], ports: Span) {

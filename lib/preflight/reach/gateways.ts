@@ -65,7 +65,8 @@ class Branch {
         ),
       ];
     }
-    const sends = () => `${named(this.table)} sends ${this.journey.isReply ? 'replies for ' : ''}${describeDestination(taken)} to ${taken.targetId}`;
+    const sends = () =>
+      `${named(this.table)} sends ${this.journey.isReply ? 'replies for ' : ''}${describeDestination(taken)} to ${taken.targetId}`;
     if (taken.blackhole)
       return [this.stop('dead-target', 'route', this.table.id, `${sends()}, which is gone (a blackhole)`)];
     return [this.hop('route', this.table.id, sends), ...this.beyond(taken)];
