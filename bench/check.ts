@@ -125,11 +125,14 @@ function exampleInput(): string[] {
   return [COMMAND, 'check', path.join(out, 'basic.template.json'), '--snapshot', 'examples/vpc.json'];
 }
 
-const results = measure({
-  'empty CDK app': ['-e', "const cdk = require('aws-cdk-lib'); new cdk.Stack(new cdk.App(), 'Empty');"],
-  example: exampleInput(),
-  ...Object.fromEntries(SCALES.map((scale) => [`large x${scale}`, largeInput(scale)])),
-}, ROUNDS);
+const results = measure(
+  {
+    'empty CDK app': ['-e', "const cdk = require('aws-cdk-lib'); new cdk.Stack(new cdk.App(), 'Empty');"],
+    example: exampleInput(),
+    ...Object.fromEntries(SCALES.map((scale) => [`large x${scale}`, largeInput(scale)])),
+  },
+  ROUNDS,
+);
 console.table(results);
 
 const time = (name: string) => results[name].milliseconds;

@@ -15,12 +15,22 @@ const BLUEPRINTS = path.join(__dirname, 'blueprints');
 function compile(name: string, home = ROOT): string {
   const outfile = path.join(home, 'bench.out', `${name}.js`);
   const entryPoints = [path.join(__dirname, 'apps', `${name}.ts`)];
-  buildSync({ entryPoints, outfile, bundle: true, packages: 'external', platform: 'node', supported: { 'dynamic-import': false } });
+  buildSync({
+    entryPoints,
+    outfile,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    supported: { 'dynamic-import': false },
+  });
   return outfile;
 }
 
 if (!fs.existsSync(path.join(BLUEPRINTS, 'node_modules'))) {
-  execFileSync('npm', ['install', '--no-package-lock', '--no-audit', '--no-fund'], { cwd: BLUEPRINTS, stdio: 'inherit' });
+  execFileSync('npm', ['install', '--no-package-lock', '--no-audit', '--no-fund'], {
+    cwd: BLUEPRINTS,
+    stdio: 'inherit',
+  });
 }
 
 const handWritten = compile('hand-written');

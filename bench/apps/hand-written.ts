@@ -15,7 +15,9 @@ const isWhole = !isBare && !process.argv.includes('--least');
 const app = new App({ context: CACHED_LOOKUP });
 const stack = new Stack(app, 'platform', { env: ENV });
 const vpc = ec2.Vpc.fromLookup(stack, 'Vpc', { vpcId: VPC_ID });
-const [secretsKey, diskKey] = isWhole ? ['Secrets', 'Disks'].map((id) => new kms.Key(stack, id, { enableKeyRotation: true })) : [];
+const [secretsKey, diskKey] = isWhole
+  ? ['Secrets', 'Disks'].map((id) => new kms.Key(stack, id, { enableKeyRotation: true }))
+  : [];
 const cluster = new eks.Cluster(stack, 'Cluster', {
   vpc,
   vpcSubnets: [{ subnets: vpc.privateSubnets }],
@@ -102,7 +104,12 @@ async function addKarpenter(): Promise<void> {
     .addManifest(
       'Pool',
       { apiVersion: 'karpenter.k8s.aws/v1', kind: 'EC2NodeClass', metadata: metadata(), spec: nodeClass },
-      { apiVersion: 'karpenter.sh/v1', kind: 'NodePool', metadata: metadata(), spec: { template: { spec: { nodeClassRef, requirements: [] } } } },
+      {
+        apiVersion: 'karpenter.sh/v1',
+        kind: 'NodePool',
+        metadata: metadata(),
+        spec: { template: { spec: { nodeClassRef, requirements: [] } } },
+      },
     )
     .node.addDependency(chart);
 }

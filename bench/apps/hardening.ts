@@ -7,7 +7,10 @@ import * as kms from 'aws-cdk-lib/aws-kms';
 
 export function launchTemplate(stack: Stack, id: string, kmsKey: kms.IKey): eks.LaunchTemplateSpec {
   const volume = ec2.BlockDeviceVolume.ebs(50, { encrypted: true, kmsKey });
-  const template = new ec2.LaunchTemplate(stack, id, { requireImdsv2: true, blockDevices: [{ deviceName: '/dev/xvda', volume }] });
+  const template = new ec2.LaunchTemplate(stack, id, {
+    requireImdsv2: true,
+    blockDevices: [{ deviceName: '/dev/xvda', volume }],
+  });
   return { id: template.launchTemplateId ?? '', version: template.latestVersionNumber };
 }
 

@@ -5,7 +5,8 @@ import { CLIENTS, SERVICES } from './platform';
 
 export function addEndpoints(vpc: ec2.IVpc): void {
   vpc.addGatewayEndpoint('s3', { service: ec2.GatewayVpcEndpointAwsService.S3 });
-  for (const name of SERVICES) vpc.addInterfaceEndpoint(name, { service: new ec2.InterfaceVpcEndpointAwsService(name) });
+  for (const name of SERVICES)
+    vpc.addInterfaceEndpoint(name, { service: new ec2.InterfaceVpcEndpointAwsService(name) });
 }
 
 /** Returns the manifest that has the controller fill its target group. */
@@ -19,8 +20,7 @@ export async function addLoadBalancer(stack: Stack, vpc: ec2.IVpc, nodes: ec2.IC
     vpc,
     vpcSubnets: { subnets: vpc.isolatedSubnets },
     securityGroups: [securityGroup],
-  })
-    .addListener('Https', { port: 443, defaultTargetGroups: [targets] });
+  }).addListener('Https', { port: 443, defaultTargetGroups: [targets] });
   return {
     apiVersion: 'elbv2.k8s.aws/v1beta1',
     kind: 'TargetGroupBinding',

@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { promisify } from 'node:util';
 import { ListenerTarget } from '../../lib';
 import { offlineEnvironment } from '../../scripts/offline';
-import { fileWith, ROOT } from '../support/files';
+import { fileWith } from '../support/files';
 import { serve } from '../support/server';
 import { PRIVATE_A } from '../support/snapshots';
 import { addNodes, newCluster, Rendered } from '../support/stacks';
