@@ -129,6 +129,7 @@ const project = new awscdk.AwsCdkConstructLibrary({
     '/assets/',
     'cdk.out/',
     'bench.out/',
+    '/artifacts/',
     '/test/integ/*.snapshot/',
     'cdk-integ.out.*/',
     '/examples/java/target/',
@@ -144,6 +145,8 @@ project.addDevDeps('jsii-rosetta@6.0.17');
 project.addDevDeps('jsii-pacmak@~1.140.0');
 project.prettier?.addIgnorePattern('tsconfig.json');
 project.gitignore.include('/test/compat/api/.jsii');
+// jsii-pacmak would add this very line, and a release fails on any change.
+project.addPackageIgnore('artifacts');
 project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.package.addField('files', [
   '/dist/bin',
@@ -207,6 +210,7 @@ project.addTask('generate', {
 const compat = project.tasks.tryFind('compat')!;
 compat.description = 'Fail if the compiled API breaks the committed baseline';
 compat.reset('jsii-diff test/compat/api . --keys');
+project.postCompileTask.spawn(compat);
 project.addTask('freeze', {
   description: 'Add new API, names and logical ids to the baselines',
   steps: [{ spawn: 'compile' }, { spawn: 'compat' }, { exec: 'tsx test/compat/freeze.ts' }],

@@ -31,6 +31,8 @@ export function bundleLibrary(): void {
   const lazy = text.replace(/= (?:__toESM\()?require\(("(?:aws-cdk-lib|node:)[^"]*")\)\)?;/g, '= onFirstUse($1);');
   // Less text compiles sooner. Names are kept, for stack traces.
   const { code } = transformSync(lazy + HELPERS, { minifySyntax: true, minifyWhitespace: true, lineLimit: 120 });
+  // Minifying drops this dead statement, from which Node.js learns the names that an ES module may import.
+  const names = /^0 && \(module\.exports = \{[^}]*\}\);/m.exec(text)?.[0] ?? '';
   fs.mkdirSync(path.dirname(main), { recursive: true });
-  fs.writeFileSync(main, code);
+  fs.writeFileSync(main, code + names);
 }

@@ -27,23 +27,26 @@ function table(header: readonly string[], rows: readonly (readonly string[])[]):
   return [line(header), line(header.map(() => '---')), ...rows.map(line)].join('\n');
 }
 
-function keyRows(schema: JsonSchema, prefix: string): string[][] {
-  const { properties, items, additionalProperties, required = [] } = schema;
-  if (typeof items === 'object') return keyRows(items as JsonSchema, `${prefix}[]`);
-  if (typeof additionalProperties === 'object') return keyRows(additionalProperties, `${prefix}.NAME`);
-  return Object.entries(properties ?? {}).flatMap(([key, child]) => {
-    if (typeof child !== 'object' || key === '$schema') return [];
+export interface ConfigKey {
+  /** Such as `nodeGroups.NAME.taints[].key`. */
+  readonly path: string;
+  readonly isRequired: boolean;
+  readonly schema: JsonSchema;
+}
+
+export function configKeys(parent = jsonSchema(), prefix = ''): ConfigKey[] {
+  const { properties, items, additionalProperties, required = [] } = parent;
+  if (typeof items === 'object') return configKeys(items as JsonSchema, `${prefix}[]`);
+  if (typeof additionalProperties === 'object') return configKeys(additionalProperties, `${prefix}.NAME`);
+  return Object.entries(properties ?? {}).flatMap(([key, schema]) => {
+    if (typeof schema !== 'object' || key === '$schema') return [];
     const path = prefix ? `${prefix}.${key}` : key;
-    return [
-      [`\`${path}\`${required.includes(key) ? ' (required)' : ''}`, typeName(child), child.description ?? ''],
-      ...keyRows(child, path),
-    ];
+    return [{ path, isRequired: required.includes(key), schema }, ...configKeys(schema, path)];
   });
 }
 
-/** Such as `nodeGroups.NAME.taints[].key`. */
-export function configKeys(): string[] {
-  return keyRows(jsonSchema(), '').map(([cell]) => cell.split('`')[1]);
+function keyRow({ path, isRequired, schema }: ConfigKey): string[] {
+  return [`\`${path}\`${isRequired ? ' (required)' : ''}`, typeName(schema), schema.description ?? ''];
 }
 
 function typeName({ type, items, enum: options }: JsonSchema): string {
@@ -89,7 +92,7 @@ function ruleTable(rules: readonly Rule<never>[]): string {
 export const TABLES: Record<string, () => string> = {
   'snapshot-policy': () => policy(SNAPSHOT_PERMISSIONS),
   'snapshot-commands': folderCommands,
-  config: () => table(['Key', 'Value', 'Meaning'], keyRows(jsonSchema(), '')),
+  config: () => table(['Key', 'Value', 'Meaning'], configKeys().map(keyRow)),
   rules: () => ruleTable(RULES),
   'change-rules': () => ruleTable(CHANGE_RULES),
   'doctor-rules': () => ruleTable(DOCTOR_RULES),

@@ -1,9 +1,10 @@
-import { Aws, Lazy, Names, Token } from 'aws-cdk-lib';
+import { Aws, Lazy, Stack, Token } from 'aws-cdk-lib';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct, IConstruct } from 'constructs';
 import { groupBy, unique } from '../preflight/collections';
 import { propError } from '../private/errors';
+import { topStackOf } from '../private/owner-tag';
 
 /** What a role or user may do in the cluster. */
 export interface AccessOptions {
@@ -57,7 +58,7 @@ export class Access extends Construct {
     }
 
     const arn = this.arnOf(principal);
-    const key = keyOf(principal, arn);
+    const key = this.keyOf(principal, arn);
     const entry = this.entries.get(key) ?? this.createEntry(key, arn);
     this.entries.set(key, entry);
     entry.grants.push(options);
@@ -66,7 +67,7 @@ export class Access extends Construct {
 
   /** Lets nodes with this role join, unless EKS does so itself. Nodes should depend on the result. */
   public registerNodes(role: iam.IRole, type: 'EC2_LINUX' | 'EC2_WINDOWS'): IConstruct {
-    const key = keyOf(role, role.roleArn);
+    const key = this.keyOf(role, role.roleArn);
     const holder = this.nodeHolder(key);
     const entry = holder.node.tryFindChild('Resource') as eks.CfnAccessEntry | undefined;
     if ((entry && entry.type !== type) || (type === 'EC2_WINDOWS' && this.registeredByEks.has(key))) {
@@ -83,7 +84,7 @@ export class Access extends Construct {
 
   /** EKS makes the entry of a managed Linux group's role, and a second would fail. */
   public leaveToEks(role: iam.IRole): void {
-    const key = keyOf(role, role.roleArn);
+    const key = this.keyOf(role, role.roleArn);
     const holder = this.nodeHolder(key);
     if ((holder.node.tryFindChild('Resource') as eks.CfnAccessEntry | undefined)?.type === 'EC2_WINDOWS')
       this.registerNodes(role, 'EC2_LINUX');
@@ -121,12 +122,21 @@ export class Access extends Construct {
       );
     return arn;
   }
-}
 
-/** The entry's logical id follows its principal, never its place in a list. */
-function keyOf(principal: iam.IIdentity, arn: string): string {
-  const accountAndName = arn.split(':').slice(4).join(':').replace(Aws.ACCOUNT_ID, '');
-  return accountAndName === '' || Token.isUnresolved(accountAndName) ? Names.uniqueId(principal) : accountAndName;
+  /**
+   * EKS refuses a second entry for a principal, so the logical id follows the principal alone: not its place in a list,
+   * not whether the stack names its account, and not the stack's construct id.
+   */
+  private keyOf(principal: iam.IIdentity, arn: string): string {
+    const [account = '', ...resource] = arn.split(':').slice(4);
+    const isOwnAccount = [Aws.ACCOUNT_ID, Stack.of(this).account].includes(account);
+    const name = [isOwnAccount ? '' : account, ...resource].join(':');
+    if (resource.length > 0 && !Token.isUnresolved(name)) return name;
+
+    const home = topStackOf(principal);
+    const path = principal.node.path.slice(home.node.path.length);
+    return home === topStackOf(this) ? path : home.stackName + path;
+  }
 }
 
 /** An entry holds a policy once, so its scopes are joined. */

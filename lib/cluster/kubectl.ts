@@ -47,7 +47,12 @@ export class Kubectl extends Construct {
     );
     // Without any of these, the provider hangs for an hour, on a destroy too. Whatever calls it waits for its handler.
     const handler = this.provider.node.findChild('Handler').node.defaultChild;
-    handler?.node.addDependency(...entries, ...rules, network._endpointsFor('kubectl'));
+    handler?.node.addDependency(
+      ...entries,
+      ...rules,
+      ...present([core.props.kubectlRole]),
+      network._endpointsFor('kubectl'),
+    );
   }
 
   public addHelmChart(scope: Construct, id: string, options: eks.HelmChartOptions): eks.HelmChart {

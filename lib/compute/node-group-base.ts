@@ -13,6 +13,11 @@ export abstract class NodeGroupBase extends Construct implements ec2.IConnectabl
   /** @internal */
   public abstract readonly _template: NodeTemplate;
 
+  /** @internal */
+  protected constructor(scope: Construct, id: string) {
+    super(scope, id);
+  }
+
   /** Rules for these nodes alone. They go in a group of their own, beside the one that every node carries. */
   public get connections(): ec2.Connections {
     return this._template.securityGroup().connections;

@@ -44,7 +44,10 @@ const nodePool = section({
   labels: optional(mapOf(f.labelValue, f.labelKey), 'Kubernetes labels.'),
   taints: optional(listOf(taint), 'Kubernetes taints.'),
   startupTaints: optional(listOf(taint), 'Taints that something on the node removes.'),
-  consolidateEmptyOnly: optional(flag, 'Remove only empty nodes. Default: false.'),
+  consolidationPolicy: optional(
+    oneOf('WhenEmpty', 'WhenEmptyOrUnderutilized', 'Balanced'),
+    'Default: WhenEmptyOrUnderutilized.',
+  ),
   consolidateAfter: optional(duration, 'Default: 1m.'),
   budgets: optional(listOf(budget), 'Default: 10%.'),
   expireAfter: optional(duration, 'How long a node lives. Default: 720h.'),

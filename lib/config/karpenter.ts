@@ -1,7 +1,7 @@
 import { Duration } from 'aws-cdk-lib';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as sqs from 'aws-cdk-lib/aws-sqs';
-import { DisruptionReason, NodePoolOptions, PrivateCluster, RequirementOperator } from '..';
+import { ConsolidationPolicy, DisruptionReason, NodePoolOptions, PrivateCluster, RequirementOperator } from '..';
 import { allowIngress, nodeOptions, toTaint } from './compute';
 import { ifGiven, Imports, mapValues } from './imports';
 import { KarpenterConfig, NodePoolConfig } from './karpenter-schema';
@@ -37,6 +37,7 @@ function poolOptions(pool: NodePoolConfig): NodePoolOptions {
       reasons: budget.reasons as DisruptionReason[] | undefined,
       duration: toDuration(budget.duration),
     })),
+    consolidationPolicy: pool.consolidationPolicy as ConsolidationPolicy | undefined,
     consolidateAfter: toDuration(pool.consolidateAfter),
     expireAfter: toDuration(pool.expireAfter),
     terminationGracePeriod: toDuration(pool.terminationGracePeriod),

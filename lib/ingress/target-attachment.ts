@@ -39,7 +39,8 @@ export class TargetAttacher extends Construct {
       memorySize: 256,
       loggingConfig: { logGroup: logGroup.logGroupName },
     });
-
+    // A role of the user's may have its policy in another resource.
+    this.handler.node.addDependency(role);
     acknowledge(this.handler, 'L1', 'The library pins the runtime, so that upgrading the CDK changes no template.');
   }
 

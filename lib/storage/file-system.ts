@@ -1,4 +1,4 @@
-import { Token } from 'aws-cdk-lib';
+import { Stack, Token } from 'aws-cdk-lib';
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
 import * as efs from 'aws-cdk-lib/aws-efs';
 import * as kms from 'aws-cdk-lib/aws-kms';
@@ -8,6 +8,7 @@ import { RETAIN_DATA } from '../cluster/keys';
 import { onePerZone } from '../network/subnets';
 import { needsBetween } from '../preflight/needs';
 import { mountTargetsIn } from '../preflight/template/workloads';
+import { digest } from '../private/digest';
 import { propError } from '../private/errors';
 import { connect, createGroup, sideOf } from '../private/security-groups';
 import { storageClass } from './storage-classes';
@@ -136,8 +137,10 @@ export class ClusterFileSystem extends Construct implements ec2.IConnectable {
     for (const { traffic, why } of needsBetween('nodes', 'file-system')) {
       nodeSecurity.forEachPodGroup((side) => connect(scope, side, sideOf('FileSystem', group), traffic, why));
     }
-    for (const [index, { id }] of subnets.entries()) {
-      new efs.CfnMountTarget(scope, Token.isUnresolved(id) ? `Subnet${index}` : id, {
+    for (const { id } of subnets) {
+      // A zone takes one mount target, so none may be renamed when the subnets change places.
+      const name = Token.isUnresolved(id) ? `Subnet${digest(JSON.stringify(Stack.of(this).resolve(id)))}` : id;
+      new efs.CfnMountTarget(scope, name, {
         fileSystemId: this.fileSystemId,
         subnetId: id,
         securityGroups: [group.securityGroupId],

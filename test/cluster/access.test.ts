@@ -1,9 +1,10 @@
-import { Stack } from 'aws-cdk-lib';
+import { App, Stack } from 'aws-cdk-lib';
+import { Vpc } from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { WorkloadIdentity, WorkloadRole } from '../../lib';
-import { ACCOUNT } from '../support/snapshots';
-import { addNodes, ENV, flatten, newCluster, Rendered } from '../support/stacks';
+import { ACCOUNT, healthyVpc, VPC, VPC_RANGE } from '../support/snapshots';
+import { addNodes, ENV, flatten, newCluster, newNetwork, Rendered } from '../support/stacks';
 
 const role = (scope, name, id = name) => iam.Role.fromRoleArn(scope, id, `arn:aws:iam::${ACCOUNT}:role/${name}`);
 const policy = (name, ...namespaces) =>
@@ -36,6 +37,27 @@ describe('access entries', () => {
       .props('EKS::AccessEntry', 'analyst')
       .AccessPolicies.map(({ AccessScope }) => AccessScope);
     expect(scopes).toEqual([{ Type: 'namespace', Namespaces: ['a', 'b'] }, { Type: 'cluster' }]);
+  });
+
+  test("neither naming the stack's account nor renaming its construct changes a logical id", () => {
+    const entryIds = (id, env) => {
+      const stack = new Stack(new App(), id, { stackName: 'research', env });
+      const vpc = Vpc.fromVpcAttributes(stack, 'Vpc', {
+        vpcId: VPC,
+        availabilityZones: ['a', 'b'],
+        vpcCidrBlock: VPC_RANGE,
+      });
+      const admins = [
+        iam.Role.fromRoleName(stack, 'Ops', 'ops'),
+        new iam.Role(stack, 'Own', { assumedBy: new iam.AccountRootPrincipal() }),
+      ];
+      newCluster({ admins }, newNetwork({ vpc, vpcId: undefined, checks: false }, healthyVpc(), stack));
+      return Rendered.of(stack)
+        .all('EKS::AccessEntry')
+        .map((entry) => entry.id);
+    };
+    expect(entryIds('First', ENV)).toHaveLength(2);
+    expect(entryIds('Renamed', undefined)).toEqual(entryIds('First', ENV));
   });
 
   test('reordering the admins changes no logical id', () => {

@@ -1,4 +1,6 @@
+import * as iam from 'aws-cdk-lib/aws-iam';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
+import { ListenerTarget } from '../../lib';
 import { ACCOUNT, egress, PRIVATE_A, PRIVATE_B, REGION, vpcWith } from '../support/snapshots';
 import { addNodes, newCluster, newNetwork, Rendered } from '../support/stacks';
 
@@ -90,4 +92,25 @@ test('refuses what is not a Kubernetes object', () => {
   expect(() => newCluster().cluster.addManifest('Settings', configMap(), { name: 'x' })).toThrow(
     /lacks kind or apiVersion in object 2/,
   );
+});
+
+test("what calls a function waits for the policy of the user's own role", () => {
+  const roleWithPolicy = (scope, id) => {
+    const role = new iam.Role(scope, id, { assumedBy: new iam.ServicePrincipal('lambda.amazonaws.com') });
+    role.addToPolicy(new iam.PolicyStatement({ actions: ['eks:DescribeCluster'], resources: ['*'] }));
+    return role;
+  };
+  const { stack, cluster } = newCluster((scope) => ({
+    kubectlRole: roleWithPolicy(scope, 'OwnKubectl'),
+    targetAttacherRole: roleWithPolicy(scope, 'OwnAttacher'),
+  }));
+  cluster.addManifest('Jobs', { apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'jobs' } });
+  cluster
+    .addLoadBalancer('Ingress', { allowFrom: ['10.40.0.0/21'], allZones: true })
+    .addListener('Https', { port: 443, target: ListenerTarget.nodePort(addNodes(cluster), 30443) });
+
+  const template = Rendered.of(stack);
+  const waits = (type, role) => template.waitsFor(template.one(type), template.one('IAM::Policy', role));
+  expect(waits('Custom::AWSCDK-EKS-KubernetesResource', 'OwnKubectl')).toBe(true);
+  expect(waits('Custom::PrivateEksTargetAttachment', 'OwnAttacher')).toBe(true);
 });

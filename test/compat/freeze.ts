@@ -24,7 +24,8 @@ function freezeApi() {
     if (key === 'docs') return { stability: value.stability, subclassable: value.subclassable };
     return ['locationInModule', 'symbolId'].includes(key) ? undefined : value;
   });
-  update(path.join(__dirname, 'api/.jsii'), () => JSON.parse(text));
+  // jsii-docgen takes any assembly in the checkout that has the library's name and version.
+  update(path.join(__dirname, 'api/.jsii'), () => ({ ...JSON.parse(text), version: '0.0.0-baseline' }));
 }
 
 async function freeze() {

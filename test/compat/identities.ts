@@ -58,20 +58,45 @@ export const PINNED: { label: string; pins: string; template(): any }[] = [
   })),
 ];
 
-/** Each logical id, with its type and its create-only properties. */
-export function identitiesIn({ Resources }): Record<string, object> {
-  return Object.fromEntries(Object.entries<any>(Resources).map(([id, resource]) => [id, identityOf(resource)]));
+/** Each logical id, with its type, its create-only properties and what becomes of it on delete. Scripts read outputs by id. */
+export function identitiesIn({ Resources, Outputs }): Record<string, unknown> {
+  return Object.fromEntries([
+    ...Object.entries<any>(Resources).map(([id, resource]) => [id, identityOf(resource)]),
+    ...Object.keys(Outputs).map((id) => [`Outputs.${id}`, true]),
+  ]);
 }
 
-function identityOf({ Type, Properties = {} }: any) {
+function identityOf({ Type, Properties = {}, DeletionPolicy, UpdateReplacePolicy }: any) {
   if (!KNOWN_TYPES.includes(Type) && !(Type in OTHER_TYPES)) throw new Error(`Say which properties replace an ${Type}`);
   const keys = OTHER_TYPES[Type]?.split(' ') ?? createOnlyProperties(Type);
   const values = keys.map((key) => [key, key.split('/').reduce((value, part) => value?.[part], Properties)]);
-  // An object that leaves a manifest is deleted.
-  const objects =
-    Properties.Manifest &&
-    JSON.parse(flatten(Properties.Manifest)).map(({ kind, metadata }) =>
-      [kind, metadata.namespace, metadata.name].filter(Boolean).join('/'),
-    );
-  return JSON.parse(JSON.stringify({ Type, ...Object.fromEntries(values), objects }));
+  const objects = Properties.Manifest && JSON.parse(flatten(Properties.Manifest)).map(objectIdentityOf);
+  return JSON.parse(
+    JSON.stringify({ Type, ...Object.fromEntries(values), objects, DeletionPolicy, UpdateReplacePolicy }),
+  );
+}
+
+/** An object that leaves a manifest is deleted, and Kubernetes refuses changes to the other fields here. */
+function objectIdentityOf({
+  kind,
+  metadata: { namespace, name },
+  provisioner,
+  parameters,
+  reclaimPolicy,
+  volumeBindingMode,
+  spec,
+}) {
+  const { targetGroupARN, targetType, ipAddressType } = spec ?? {};
+  return {
+    kind,
+    namespace,
+    name,
+    provisioner,
+    parameters,
+    reclaimPolicy,
+    volumeBindingMode,
+    targetGroupARN,
+    targetType,
+    ipAddressType,
+  };
 }

@@ -47,6 +47,15 @@ export async function currentNames(): Promise<Record<string, string[]>> {
     );
   }
   const rules = [...RULES, ...CHANGE_RULES, ...DOCTOR_RULES].map(({ id }) => id);
-  const lists = { rules, flags, fields, configKeys: configKeys() };
+  const keys = configKeys();
+  const choicesOf = (schema) => (schema.items ?? schema).enum ?? [];
+  const lists = {
+    rules,
+    flags,
+    fields,
+    configKeys: keys.map((key) => key.path),
+    optionalKeys: keys.flatMap((key) => (key.isRequired ? [] : key.path)),
+    configValues: keys.flatMap((key) => choicesOf(key.schema).map((value) => `${key.path}: ${value}`)),
+  };
   return Object.fromEntries(Object.entries(lists).map(([kind, names]) => [kind, [...new Set(names)].sort()]));
 }

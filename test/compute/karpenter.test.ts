@@ -27,6 +27,7 @@ const render = async (karpenter = {}, keys = {}, vpc = vpcWith(internetGateway))
   new Rendered(await synthConfig({ karpenter, ...keys }, vpc));
 
 beforeAll(withoutStaging);
+beforeAll(() => jest.spyOn(console, 'error').mockImplementation());
 
 describe('the interruption queue', () => {
   test.each([

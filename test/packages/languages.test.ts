@@ -50,7 +50,7 @@ describe.each(Object.entries<any>(LANGUAGES))('%s', (language, { flags = '', ins
 
   beforeAll(() => {
     fs.cpSync(path.join(ROOT, 'examples', language), cwd, { recursive: true });
-    ok(ROOT, `jsii-pacmak --no-npmignore --targets ${language} --outdir ${folder}/artifacts ${flags}`, env);
+    ok(ROOT, `jsii-pacmak --targets ${language} --outdir ${folder}/artifacts ${flags}`, env);
     ok(cwd, install, env);
   });
 

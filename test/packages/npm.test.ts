@@ -67,6 +67,11 @@ describe.each([
     expect(ok(cwd, `npx private-eks init --snapshot vpc.json --admin ${admin} --dir new --yes`)).toContain('0 errors');
   });
 
+  test('an ES module can import its names', () => {
+    const program = "import { NodeOs } from 'cdk-private-eks'; console.log(NodeOs.AL2023)";
+    expect(ok(cwd, `node --input-type module -e "${program}"`)).toBe('al2023\n');
+  });
+
   test('its classes carry the marks that jsii needs, and its insides cannot be imported', () => {
     const mark = "require('cdk-private-eks').NodeGroup[Symbol.for('jsii.rtti')].fqn";
     expect(ok(cwd, `node -p "${mark}"`)).toBe('cdk-private-eks.NodeGroup\n');

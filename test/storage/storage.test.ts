@@ -1,3 +1,4 @@
+import { Fn } from 'aws-cdk-lib';
 import { checkConfig, synthConfig, withoutStaging } from '../support/configs';
 import {
   adding,
@@ -10,7 +11,7 @@ import {
   VPC_RANGE,
   vpcWith,
 } from '../support/snapshots';
-import { Rendered } from '../support/stacks';
+import { newCluster, newNetwork, newStack, Rendered } from '../support/stacks';
 
 const render = async (keys, vpc = healthyVpc()) => new Rendered(await synthConfig(keys, vpc));
 const existing = { fileSystems: { shared: { fileSystemId: 'fs-01' } } };
@@ -89,4 +90,20 @@ test('the default class is gp3 on the EBS key, and precedes the charts', async (
       template.one('Custom::AWSCDK-EKS-KubernetesResource'),
     ),
   ).toBe(true);
+});
+
+test('a mount target keeps its logical id when deploy-time subnets change places', () => {
+  const targets = (...names) => {
+    const stack = newStack();
+    const privateSubnetIds = names.map((name) => Fn.importValue(name));
+    const { cluster } = newCluster({}, newNetwork({ privateSubnetIds, checks: false }, healthyVpc(), stack));
+    cluster.addFileSystem('Home');
+    return Object.fromEntries(
+      Rendered.of(stack)
+        .all('EFS::MountTarget')
+        .map(({ id, Properties }) => [id, Properties.SubnetId]),
+    );
+  };
+  expect(Object.keys(targets('a', 'b'))).toHaveLength(2);
+  expect(targets('b', 'a')).toEqual(targets('a', 'b'));
 });

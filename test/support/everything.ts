@@ -53,7 +53,7 @@ const CONFIGS = [
           labels: { purpose: 'batch' },
           taints: [{ key: 'batch' }],
           startupTaints: [{ key: 'example.com/starting', effect: 'NoExecute' }],
-          consolidateEmptyOnly: true,
+          consolidationPolicy: 'WhenEmpty',
           consolidateAfter: '90s',
           expireAfter: '168h',
           terminationGracePeriod: '10m',

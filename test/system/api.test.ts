@@ -20,6 +20,11 @@ test('every type and member is documented, and every optional prop says its defa
   expect(namesOf(props.filter(({ optional, docs }) => optional && !docs.default))).toEqual([]);
 });
 
+test('API.md has those descriptions', () => {
+  const page = fs.readFileSync(path.join(ROOT, 'API.md'), 'utf8');
+  expect(types.filter(({ docs }) => !page.includes(docs.summary))).toEqual([]);
+});
+
 test('the baseline holds all of it, so that nothing is released unguarded', () => {
   const frozen = Object.values<any>(readJson(path.join(BASELINE, '.jsii')).types);
   expect(namesOf(types.flatMap(membersOf))).toEqual(namesOf(frozen.flatMap(membersOf)));

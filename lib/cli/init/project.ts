@@ -93,6 +93,7 @@ export function cdkJsonText(): string {
 
 export function packageJsonText(network: Network, { name, region, version }: Answers): string {
   const own = JSON.parse(fs.readFileSync(path.join(PACKAGE_ROOT, 'package.json'), 'utf8')) as {
+    version: string;
     peerDependencies: Record<string, string>;
   };
   return asJson({
@@ -106,7 +107,8 @@ export function packageJsonText(network: Network, { name, region, version }: Ans
       ...own.peerDependencies,
       [kubectlLayerPackage(Math.min(minorOf(version) ?? NEWEST_MINOR, NEWEST_MINOR))]: '^2.0.0',
       'aws-cdk': '^2',
-      'cdk-private-eks': `file:${PACKAGE_ROOT}`,
+      // Only a published copy has a version.
+      'cdk-private-eks': own.version === '0.0.0' ? `file:${PACKAGE_ROOT}` : `^${own.version}`,
     },
   });
 }

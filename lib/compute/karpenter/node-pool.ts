@@ -3,7 +3,7 @@ import { IConstruct } from 'constructs';
 import { propError } from '../../private/errors';
 import { mergeSettings, Settings, unlessEmpty } from '../../private/settings';
 import { checkLabels, toTaints } from '../scheduling';
-import { NodePoolOptions, NodeRequirement, RequirementOperator } from './options';
+import { ConsolidationPolicy, NodePoolOptions, NodeRequirement, RequirementOperator } from './options';
 
 export const DEFAULT_NAME = 'default';
 
@@ -38,7 +38,7 @@ export function nodePoolManifest(scope: IConstruct, name: string, options: NodeP
       limits: options.limits ?? { cpu: '100' },
       weight,
       disruption: {
-        consolidationPolicy: options.consolidateEmptyOnly ? 'WhenEmpty' : 'WhenEmptyOrUnderutilized',
+        consolidationPolicy: options.consolidationPolicy ?? ConsolidationPolicy.WHEN_EMPTY_OR_UNDERUTILIZED,
         consolidateAfter: inSeconds(options.consolidateAfter ?? Duration.minutes(1)),
         budgets: budgets?.map(({ duration, ...rest }) => ({
           ...rest,

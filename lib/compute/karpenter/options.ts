@@ -58,6 +58,16 @@ export interface NodeRequirement {
   readonly minValues?: number;
 }
 
+/** Which nodes Karpenter may remove to save money. */
+export enum ConsolidationPolicy {
+  /** Only those that run no pods but daemon sets'. */
+  WHEN_EMPTY = 'WhenEmpty',
+  /** Also those whose pods would fit on other or cheaper nodes. */
+  WHEN_EMPTY_OR_UNDERUTILIZED = 'WhenEmptyOrUnderutilized',
+  /** The same, but only where the saving outweighs the disruption. It needs Karpenter 1.14 or later. */
+  BALANCED = 'Balanced',
+}
+
 /** Why Karpenter would remove a node. */
 export enum DisruptionReason {
   /** It runs no pods but those of daemon sets. */
@@ -161,11 +171,11 @@ export interface NodePoolOptions {
   readonly startupTaints?: eks.TaintSpec[];
 
   /**
-   * Whether to remove only empty nodes, and not underused ones.
+   * Which nodes may be removed to save money.
    *
-   * @default false
+   * @default ConsolidationPolicy.WHEN_EMPTY_OR_UNDERUTILIZED
    */
-  readonly consolidateEmptyOnly?: boolean;
+  readonly consolidationPolicy?: ConsolidationPolicy;
 
   /**
    * How long a node must be without changes before it may be removed.

@@ -90,7 +90,7 @@ karpenter:
       labels: { purpose: batch }
       taints: [{ key: batch, value: "yes", effect: NoSchedule }]
       startupTaints: [{ key: starting, value: "yes", effect: NoExecute }]
-      consolidateEmptyOnly: true
+      consolidationPolicy: WhenEmpty
       consolidateAfter: 90s
       expireAfter: 168h
       terminationGracePeriod: 10m
