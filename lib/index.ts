@@ -2,7 +2,6 @@ export type { AccessOptions } from './cluster/access';
 export type { AddonOptions } from './cluster/addons';
 export * from './cluster/cluster-props';
 export type { ControllerOptions } from './cluster/controller';
-export { WorkloadIdentity } from './cluster/identity';
 export type { PodNetworkingOptions } from './cluster/pod-networking';
 export * from './cluster/private-cluster';
 export type { ProxyOptions } from './cluster/proxy';

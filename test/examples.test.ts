@@ -1,8 +1,9 @@
 import { Validations } from 'aws-cdk-lib';
+import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import featureFlags from 'aws-cdk-lib/recommended-feature-flags.json';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { app as typescriptExample } from '../examples/typescript/app';
-import { NodeOs, WorkloadIdentity } from '../lib';
+import { NodeOs } from '../lib';
 import { CONFIG_EXAMPLES, exampleStack } from './support/examples';
 import { addNodes, newCluster, newNetwork, newStack, Rendered, types } from './support/stacks';
 import { healthyVpc, internetGateway, vpcWith } from './support/snapshots';
@@ -26,7 +27,11 @@ describe.each([
     const { stack, cluster } = newCluster({}, newNetwork({}, healthyVpc(), newStack(flags)));
     addNodes(cluster);
     cluster.addManifest('Settings', { apiVersion: 'v1', kind: 'ConfigMap', metadata: { name: 'settings' } });
-    cluster.addWorkloadRole('Loader', { namespace: 'jobs', serviceAccount: 'loader', identity: WorkloadIdentity.IRSA });
+    cluster.addWorkloadRole('Loader', {
+      namespace: 'jobs',
+      serviceAccount: 'loader',
+      identityType: eks.IdentityType.IRSA,
+    });
     expectSilentSynth(stack.node.root);
   });
 });

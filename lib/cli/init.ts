@@ -87,11 +87,11 @@ async function identify(terminal: Terminal, aws: AwsOptions, needsPrincipal: boo
     const { account, arn } = await session.caller();
     const principal = needsPrincipal ? await principalOf(session, arn) : undefined;
     if (needsPrincipal && !principal)
-      terminal.err(`You cannot be proposed as admin: no IAM role or user was found for ${arn}.\n`);
+      terminal.err(`No admin is proposed, since no IAM role or user was found for ${arn}.\n`);
     return { account, principal };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    terminal.err(`You cannot be proposed as admin. ${error.message}\n`);
+    terminal.err(`No admin is proposed, since AWS did not say who you are. ${error.message}\n`);
     return {};
   }
 }

@@ -7,7 +7,7 @@ import { propError } from '../private/errors';
 import { mergeSettings, Settings, unlessEmpty } from '../private/settings';
 import { BUILT_IN_ADDONS, BuiltInAddon, POD_IDENTITY_AGENT } from './built-in-addons';
 import type { ClusterCore } from './core';
-import { createIrsaRole, createPodIdentityRole, WorkloadIdentity } from './identity';
+import { createIrsaRole, createPodIdentityRole, featureOf } from './identity';
 
 /** Settings of a managed add-on. */
 export interface AddonOptions {
@@ -107,7 +107,7 @@ export class Addons extends Construct {
     }
     this.configure(name, () => builtIn?.settings?.(core) ?? {});
     // What precedes nodes runs on nodes, whatever Fargate takes.
-    const identity = builtIn?.stage === 'before-nodes' ? WorkloadIdentity.POD_IDENTITY : core.identityIn('kube-system');
+    const identity = builtIn?.stage === 'before-nodes' ? eks.IdentityType.POD_IDENTITY : core.identityIn('kube-system');
     const addon = this.create(
       name,
       { ...options, roles: options.roles ?? this.ownRoles(name, builtIn, identity) },
@@ -133,13 +133,13 @@ export class Addons extends Construct {
   private ownRoles(
     name: string,
     builtIn: BuiltInAddon | undefined,
-    identity: WorkloadIdentity,
+    identity: eks.IdentityType,
   ): Record<string, iam.IRole> {
     if (!builtIn?.identity) return {};
     const { serviceAccount, awsPolicy, statements } = builtIn.identity;
     const account = { namespace: 'kube-system', serviceAccount };
     const role =
-      identity === WorkloadIdentity.IRSA
+      identity === eks.IdentityType.IRSA
         ? createIrsaRole(this, `${name}-role`, account, this.core.issuer())
         : createPodIdentityRole(this, `${name}-role`, account);
     const [managed, own] = [awsPolicy(this.core), statements?.(this.core) ?? []];
@@ -153,9 +153,9 @@ export class Addons extends Construct {
   private create(
     name: string,
     { version, configurationValues, roles = {} }: AddonOptions,
-    identity: WorkloadIdentity,
+    identity: eks.IdentityType,
   ): eks.CfnAddon {
-    const byIrsa = identity === WorkloadIdentity.IRSA;
+    const byIrsa = identity === eks.IdentityType.IRSA;
     const associations = Object.entries(roles).map(([serviceAccount, { roleArn }]) => ({ serviceAccount, roleArn }));
     const render = () => {
       const values = unlessEmpty(
@@ -176,7 +176,7 @@ export class Addons extends Construct {
       resolveConflicts: 'OVERWRITE',
     });
     if (associations.length > 0) {
-      addon.node.addDependency(this.core.network._endpointsFor(identity), ...Object.values(roles));
+      addon.node.addDependency(this.core.network._endpointsFor(featureOf(identity)), ...Object.values(roles));
       if (!byIrsa) addon.node.addDependency(this.require(POD_IDENTITY_AGENT));
     }
     return addon;

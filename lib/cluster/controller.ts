@@ -7,7 +7,7 @@ import { Feature } from '../preflight/features';
 import { acknowledge } from '../private/acknowledge';
 import { mergeSettings, Settings } from '../private/settings';
 import type { ClusterCore } from './core';
-import { bindRole, WorkloadIdentity } from './identity';
+import { bindRole } from './identity';
 
 /** Settings of a controller that the library installs with Helm. */
 export interface ControllerOptions {
@@ -37,7 +37,7 @@ export interface ControllerOptions {
    *
    * @default - IRSA if it runs on Fargate, else Pod Identity
    */
-  readonly identity?: WorkloadIdentity;
+  readonly identityType?: eks.IdentityType;
 }
 
 export interface ControllerProps extends ControllerOptions {
@@ -61,7 +61,7 @@ export class Controller extends Construct {
     super(scope, id);
     const { chart } = props;
     const namespace = 'kube-system';
-    const identity = props.identity ?? core.identityIn(namespace, podLabelsOf(chart));
+    const identity = props.identityType ?? core.identityIn(namespace, podLabelsOf(chart));
     const identityScope = new Construct(this, 'Identity');
     this.role = bindRole(identityScope, core, { namespace, serviceAccount: chart.name, identity, role: props.role });
     for (const [name, statements] of Object.entries(props.role ? {} : props.policies)) {
@@ -79,7 +79,7 @@ export class Controller extends Construct {
     }
 
     const annotations =
-      identity === WorkloadIdentity.IRSA ? { 'eks.amazonaws.com/role-arn': this.role.roleArn } : undefined;
+      identity === eks.IdentityType.IRSA ? { 'eks.amazonaws.com/role-arn': this.role.roleArn } : undefined;
     const values = () => mergeSettings(props.ownValues({ name: chart.name, annotations }), props.values);
     this.chart = installChart(this, 'Chart', core, chart, { namespace, version: props.version, values });
     if (!core.props.registryMirror && !core.proxy) this.chart.node.addDependency(...core.nodeSecurity.openToInternet());

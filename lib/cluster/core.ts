@@ -19,7 +19,7 @@ import { Access } from './access';
 import { Addons } from './addons';
 import { PrivateClusterProps } from './cluster-props';
 import { ControlPlane } from './control-plane';
-import { Issuer, WorkloadIdentity } from './identity';
+import { Issuer } from './identity';
 import { createEbsKey } from './keys';
 import { Kubectl } from './kubectl';
 import { ClusterProxy } from './proxy';
@@ -90,8 +90,8 @@ export class ClusterCore {
   }
 
   /** Pod Identity does not work on Fargate. */
-  public identityIn(namespace: string, labels?: Record<string, string>): WorkloadIdentity {
-    return this.runsOnFargate(namespace, labels) ? WorkloadIdentity.IRSA : WorkloadIdentity.POD_IDENTITY;
+  public identityIn(namespace: string, labels?: Record<string, string>): eks.IdentityType {
+    return this.runsOnFargate(namespace, labels) ? eks.IdentityType.IRSA : eks.IdentityType.POD_IDENTITY;
   }
 
   /** Whether controllers must do without the services that have no endpoint. When in doubt they must, since a call that hangs can stall a destroy. */

@@ -2,15 +2,12 @@ import { Fn, Stack, Token } from 'aws-cdk-lib';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
+import { Feature } from '../preflight/features';
 import { digest } from '../private/digest';
 import type { ClusterCore } from './core';
 
-/** How pods get the credentials of a role. */
-export enum WorkloadIdentity {
-  /** EKS Pod Identity. It works on Linux EC2 nodes, and the service account needs no annotation. */
-  POD_IDENTITY = 'pod-identity',
-  /** IAM roles for service accounts. It works everywhere; annotate the service account with the role's ARN. */
-  IRSA = 'irsa',
+export function featureOf(identity: eks.IdentityType): Feature {
+  return identity === eks.IdentityType.IRSA ? 'irsa' : 'pod-identity';
 }
 
 export interface ServiceAccount {
@@ -27,11 +24,11 @@ export interface Issuer {
 export function bindRole(
   scope: Construct,
   core: ClusterCore,
-  props: ServiceAccount & { identity: WorkloadIdentity; role?: iam.IRole },
+  props: ServiceAccount & { identity: eks.IdentityType; role?: iam.IRole },
 ): iam.IRole {
   const { namespace, serviceAccount, identity } = props;
-  scope.node.addDependency(core.network._endpointsFor(identity));
-  if (identity === WorkloadIdentity.IRSA) return props.role ?? createIrsaRole(scope, 'Role', props, core.issuer());
+  scope.node.addDependency(core.network._endpointsFor(featureOf(identity)));
+  if (identity === eks.IdentityType.IRSA) return props.role ?? createIrsaRole(scope, 'Role', props, core.issuer());
 
   const role = props.role ?? createPodIdentityRole(scope, 'Role', props);
   const association = new eks.CfnPodIdentityAssociation(scope, 'Association', {

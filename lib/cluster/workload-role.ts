@@ -1,8 +1,9 @@
 import { Token } from 'aws-cdk-lib';
+import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import { Construct } from 'constructs';
 import { propError } from '../private/errors';
-import { bindRole, WorkloadIdentity } from './identity';
+import { bindRole } from './identity';
 import type { PrivateCluster } from './private-cluster';
 import { applyRoleRules } from './role-rules';
 
@@ -15,11 +16,12 @@ export interface WorkloadRoleOptions {
   readonly serviceAccount: string;
 
   /**
-   * How its pods get credentials.
+   * How its pods get credentials. Pod Identity works on Linux EC2 nodes. IRSA works everywhere, once you annotate the
+   * service account with the role's ARN.
    *
    * @default - IRSA if the whole namespace runs on Fargate, else Pod Identity
    */
-  readonly identity?: WorkloadIdentity;
+  readonly identityType?: eks.IdentityType;
 
   /**
    * Policies for the role.
@@ -51,7 +53,7 @@ export class WorkloadRole extends Construct implements iam.IGrantable {
 
   constructor(scope: Construct, id: string, props: WorkloadRoleProps) {
     super(scope, id);
-    const { cluster, namespace, serviceAccount, identity = cluster._core.identityIn(namespace) } = props;
+    const { cluster, namespace, serviceAccount, identityType: identity = cluster._core.identityIn(namespace) } = props;
     for (const [prop, name] of Object.entries({ namespace, serviceAccount })) {
       if (!Token.isUnresolved(name) && !/^[a-z\d]([a-z\d.-]*[a-z\d])?$/.test(name)) {
         throw propError(

@@ -102,12 +102,14 @@ export const policyArn = matching(/^arn:[\w-]+:iam::(\d{12}|aws):policy\/\S+$/, 
 export const keyArn = matching(/^arn:[\w-]+:kms:[\w-]+:\d{12}:key\/\S+$/, "a KMS key's ARN");
 export const certificateArn = matching(/^arn:[\w-]+:(acm|iam):[\w-]*:\d{12}:\S+$/, "a certificate's ARN");
 
+export const identityType = optional(oneOf('pod-identity', 'irsa'), 'Default: irsa on Fargate, else pod-identity.');
+
 /** The keys of every controller that the library installs. */
 export const controllerEntries = {
   version: optional(text, "The chart's version."),
   values: optional(freeForm, 'More Helm values.'),
   roleArn: optional(roleArn, 'An existing role. Default: one is made.'),
-  identity: optional(oneOf('pod-identity', 'irsa'), 'Default: irsa on Fargate, else pod-identity.'),
+  identityType,
 };
 
 export type ControllerConfig = v.InferOutput<v.ObjectSchema<typeof controllerEntries, undefined>>;

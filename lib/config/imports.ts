@@ -1,8 +1,9 @@
 import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
 import * as kms from 'aws-cdk-lib/aws-kms';
 import { Construct } from 'constructs';
-import { ControllerOptions, WorkloadIdentity } from '..';
+import { ControllerOptions } from '..';
 import { ControllerConfig } from './fields';
 
 /** Turns the config's ids and ARNs into the CDK's types. Nothing that is imported here is ever changed. */
@@ -29,11 +30,11 @@ export class Imports extends Construct {
     return this.once(arn, (name) => iam.ManagedPolicy.fromManagedPolicyArn(this, name, arn));
   }
 
-  public controller({ roleArn, identity, version, values }: ControllerConfig): ControllerOptions {
+  public controller({ roleArn, identityType, version, values }: ControllerConfig): ControllerOptions {
     return {
       version,
       values,
-      identity: identity as WorkloadIdentity | undefined,
+      identityType: toIdentityType(identityType),
       role: ifGiven(roleArn, (arn) => this.role(arn)),
     };
   }
@@ -42,6 +43,10 @@ export class Imports extends Construct {
     if (!this.imported.has(key)) this.imported.set(key, create(key));
     return this.imported.get(key) as T;
   }
+}
+
+export function toIdentityType(name: ControllerConfig['identityType']): eks.IdentityType | undefined {
+  return name && { irsa: eks.IdentityType.IRSA, 'pod-identity': eks.IdentityType.POD_IDENTITY }[name];
 }
 
 /** `convert(value)`, unless the key was left out. */

@@ -62,7 +62,7 @@ const addon = section({
 const workloadRole = section({
   namespace: required(f.kubernetesName, "The service account's namespace."),
   serviceAccount: required(f.kubernetesName, "The service account's name."),
-  identity: optional(oneOf('pod-identity', 'irsa'), 'Default: irsa on Fargate, else pod-identity.'),
+  identityType: f.identityType,
   managedPolicyArns: optional(listOf(f.policyArn), 'Managed policies for the role.'),
   roleArn: optional(f.roleArn, 'An existing role. Default: one is made.'),
 });

@@ -1,7 +1,7 @@
 import { CfnOutput, Duration } from 'aws-cdk-lib';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import { PrivateCluster, WorkloadIdentity } from '..';
-import { ifGiven, Imports } from './imports';
+import { PrivateCluster } from '..';
+import { ifGiven, Imports, toIdentityType } from './imports';
 import { Config } from './schema';
 
 export function grantAccess(cluster: PrivateCluster, config: Config, imports: Imports): void {
@@ -19,12 +19,12 @@ export function grantAccess(cluster: PrivateCluster, config: Config, imports: Im
 }
 
 export function addWorkloads(cluster: PrivateCluster, config: Config, imports: Imports): void {
-  for (const [name, { identity, managedPolicyArns, roleArn, ...account }] of Object.entries(
+  for (const [name, { identityType, managedPolicyArns, roleArn, ...account }] of Object.entries(
     config.workloadRoles ?? {},
   )) {
     const workload = cluster.addWorkloadRole(name, {
       ...account,
-      identity: identity as WorkloadIdentity | undefined,
+      identityType: toIdentityType(identityType),
       role: ifGiven(roleArn, (arn) => imports.role(arn)),
       managedPolicies: managedPolicyArns?.map((arn) => imports.policy(arn)),
     });

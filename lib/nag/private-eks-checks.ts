@@ -11,7 +11,7 @@ import {
 import { INagValidationContext, NagPack } from 'cdk-nag/lib/nag-pack';
 import { IConstruct } from 'constructs';
 import { findAcknowledgement, PACK_NAME, toAcknowledgements } from '../preflight/acknowledgements';
-import { uniqueBy } from '../preflight/collections';
+import { present, uniqueBy } from '../preflight/collections';
 import { Finding, preflight, requireSnapshotUsed } from '../preflight/preflight';
 import { fixText, lacksSnapshot, WHAT_A_SNAPSHOT_ADDS } from '../preflight/report/summary';
 import { printable } from '../preflight/report/text';
@@ -54,7 +54,8 @@ export class PrivateEksChecks extends NagPack {
     super(scope);
     this.packName = PACK_NAME;
     this.snapshot = props.snapshot?._loaded;
-    if (this.snapshot) registryOf(scope).snapshots.add(this.snapshot);
+    // The first snapshot that holds a cluster's subnets is used, and one that is given here is meant to be.
+    if (this.snapshot) registryOf(scope).snapshots.unshift(this.snapshot);
   }
 
   /** Called by the CDK, once the templates are written. */
@@ -96,7 +97,7 @@ export class PrivateEksChecks extends NagPack {
     const report = preflight({
       stacks,
       acknowledgements,
-      snapshots: [...snapshots],
+      snapshots: present([this.snapshot, ...snapshots]),
       lookups: uniqueBy(lookups, ({ source }) => source),
     });
     if (this.snapshot) requireSnapshotUsed(report, this.snapshot);

@@ -3,7 +3,7 @@ import { LoadedSnapshot } from '../preflight/snapshot/read';
 
 /** What the networks and packs of one app share. */
 export interface Registry {
-  readonly snapshots: Set<LoadedSnapshot>;
+  readonly snapshots: LoadedSnapshot[];
   /** Where `Vpc.fromLookup` was called, since context may be set on any scope. */
   readonly lookupScopes: Set<IConstruct>;
   registered: boolean;
@@ -15,7 +15,7 @@ const registries = new WeakMap<IConstruct, Registry>();
 
 export function registryOf(scope: IConstruct): Registry {
   const { root } = scope.node;
-  const registry = registries.get(root) ?? { snapshots: new Set(), lookupScopes: new Set(), registered: false };
+  const registry = registries.get(root) ?? { snapshots: [], lookupScopes: new Set(), registered: false };
   registries.set(root, registry);
   return registry;
 }

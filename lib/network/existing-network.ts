@@ -155,7 +155,7 @@ export class ExistingNetwork extends Construct {
     const vpcId = named ?? holder ?? vpcIdsIn(loaded.data)[0];
     requireVpc(loaded, vpcId);
     if (!Token.isUnresolved(region)) requireRegion(loaded, region);
-    registryOf(this).snapshots.add(loaded);
+    registryOf(this).snapshots.push(loaded);
 
     const network = toNetwork(loaded.data, vpcId);
     // Were our own endpoints taken for someone else's, the next deploy would delete them.

@@ -3,5 +3,10 @@ import { InputError } from '../preflight/input-error';
 
 /** A misuse of a construct's props. `value` is the offending value, if one alone is at fault. */
 export function propError(scope: IConstruct, message: string, value?: string): InputError {
-  return new InputError(`${scope.node.path}: ${message}`, value);
+  // The usual ten frames are often all ours, and the user's own line is the one that matters.
+  const limit = Error.stackTraceLimit;
+  Error.stackTraceLimit = Math.max(limit, 30);
+  const error = new InputError(`${scope.node.path}: ${message}`, value);
+  Error.stackTraceLimit = limit;
+  return error;
 }

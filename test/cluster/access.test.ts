@@ -2,7 +2,7 @@ import { App, Stack } from 'aws-cdk-lib';
 import { Vpc } from 'aws-cdk-lib/aws-ec2';
 import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import * as iam from 'aws-cdk-lib/aws-iam';
-import { WorkloadIdentity, WorkloadRole } from '../../lib';
+import { WorkloadRole } from '../../lib';
 import { ACCOUNT, healthyVpc, VPC, VPC_RANGE } from '../support/snapshots';
 import { addNodes, ENV, flatten, newCluster, newNetwork, Rendered } from '../support/stacks';
 
@@ -125,7 +125,7 @@ describe('workload roles', () => {
   test('IRSA uses the native provider, adds the sts endpoint, and needs no function', () => {
     const { stack, cluster } = newCluster();
     addNodes(cluster);
-    cluster.addWorkloadRole('Loader', { ...account, identity: WorkloadIdentity.IRSA });
+    cluster.addWorkloadRole('Loader', { ...account, identityType: eks.IdentityType.IRSA });
     const template = Rendered.of(stack);
     const [document, variables] = template.props('IAM::Role', 'Loader').AssumeRolePolicyDocument['Fn::Sub'];
     expect(JSON.parse(document).Statement[0].Condition).toEqual({
@@ -163,7 +163,7 @@ describe('workload roles', () => {
   test('without the OIDC provider, IRSA is refused', () => {
     const { stack, cluster } = newCluster({ irsa: false });
     expect(Rendered.of(stack).all('IAM::OIDCProvider')).toEqual([]);
-    expect(() => cluster.addWorkloadRole('Loader', { ...account, identity: WorkloadIdentity.IRSA })).toThrow(
+    expect(() => cluster.addWorkloadRole('Loader', { ...account, identityType: eks.IdentityType.IRSA })).toThrow(
       /Remove irsa: false/,
     );
   });

@@ -25,7 +25,11 @@ function freezeApi() {
     return ['locationInModule', 'symbolId'].includes(key) ? undefined : value;
   });
   // jsii-docgen takes any assembly in the checkout that has the library's name and version.
-  update(path.join(__dirname, 'api/.jsii'), () => ({ ...JSON.parse(text), version: '0.0.0-baseline' }));
+  update(path.join(__dirname, 'api/.jsii'), () => ({
+    ...JSON.parse(text),
+    version: '0.0.0-baseline',
+    fingerprint: 'none',
+  }));
 }
 
 async function freeze() {

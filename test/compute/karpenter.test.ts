@@ -247,7 +247,7 @@ test.each([
   ],
   [
     'Pod Identity on Fargate',
-    { karpenter: { identity: 'pod-identity' }, ...onFargate },
+    { karpenter: { identityType: 'pod-identity' }, ...onFargate },
     vpcWith(internetGateway),
     ['error pod-identity-on-fargate'],
   ],

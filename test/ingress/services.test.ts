@@ -1,6 +1,7 @@
+import * as eks from 'aws-cdk-lib/aws-eks-v2';
 import { Protocol } from 'aws-cdk-lib/aws-elasticloadbalancingv2';
 import { HostedZone } from 'aws-cdk-lib/aws-route53';
-import { ListenerTarget, WorkloadIdentity } from '../../lib';
+import { ListenerTarget } from '../../lib';
 import { EDGE, PRIVATE_B, REGION, VPC } from '../support/snapshots';
 import { addNodes, newCluster, newNetwork, Rendered } from '../support/stacks';
 
@@ -108,7 +109,7 @@ test('it may make load balancers only when it is asked for, and then takes a ver
   const loadBalancerController = {
     version: '3.4.0',
     values: { replicaCount: 1, serviceAccount: { annotations: { a: 'b' } } },
-    identity: WorkloadIdentity.IRSA,
+    identityType: eks.IdentityType.IRSA,
   };
   const template = Rendered.of(newCluster({ loadBalancerController }, newNetwork({ checks: false })).stack);
   expect(template.all('IAM::ManagedPolicy', 'CreateLoadBalancer')).toHaveLength(1);

@@ -219,3 +219,15 @@ test('validateScope returns the errors of an app whose network has registered th
     violations: [{ ruleName: 'open-to-the-world' }],
   });
 });
+
+test("a pack's own snapshot is used before the network's, be it the same one read twice", () => {
+  const { stack, cluster } = newCluster({}, newNetwork({ checks: false }));
+  addNodes(cluster);
+  const found = (vpc) =>
+    new PrivateEksChecks(stack, { snapshot: VpcSnapshot.fromObject(vpc) })
+      .validateScope(stack)
+      .violations.map(({ ruleName }) => ruleName);
+  const withoutDns = { ...healthyVpc(), VpcAttributes: [{ VpcId: VPC, EnableDnsSupport: { Value: false } }] };
+  expect(found(healthyVpc())).toEqual([]);
+  expect(found(withoutDns)).toEqual(['vpc-dns-off']);
+});

@@ -13,7 +13,7 @@ const CONFIGS = [
     registryMirror: `${ACCOUNT}.dkr.ecr.${REGION}.amazonaws.com/mirror`,
     ebsEncryptionKeyArn: `arn:aws:kms:${REGION}:${ACCOUNT}:key/disks`,
     podNetworking: { subnetIds: [POD_A, POD_B] },
-    loadBalancerController: { identity: 'irsa' },
+    loadBalancerController: { identityType: 'irsa' },
     nodeGroups: {
       general: GENERAL,
       custom: { ...GENERAL, amiId: 'ami-0123456789abcdef0', instanceTypes: ['i4i.large'], taints: [{ key: 'a' }] },

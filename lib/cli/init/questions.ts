@@ -17,7 +17,7 @@ export async function answer(ask: Terminal['ask'], terminal: Terminal, question:
   const { prompt, flag, given, proposed, fault } = question;
   if (given !== undefined || !ask) {
     const value = given ?? proposed;
-    if (value === undefined) throw new InputError(`Give ${flag}, for which nothing can be proposed: ${prompt}.`);
+    if (value === undefined) throw new InputError(`${prompt}: nothing could be proposed. Give ${flag}.`);
     const wrong = fault(value);
     if (wrong) throw new InputError(`${flag}: ${wrong}`);
     return value;

@@ -138,7 +138,7 @@ export class Karpenter extends Construct {
       version: options.version,
       values: options.values,
       role: options.role,
-      identity: options.identity,
+      identityType: options.identityType,
       chart: KARPENTER,
       feature: 'karpenter',
       policies: controllerPolicies(core, this.nodeRole, this.interruptionQueue),

@@ -37,14 +37,14 @@ selfManagedNodeGroups:
     diskSize: 80
     maxPods: 20
     userData: echo hello
-terminationHandler: { version: 0.27.6, values: { replicas: 2 }, identity: irsa }
-clusterAutoscaler: { version: 9.59.0, values: { replicaCount: 2 }, identity: pod-identity }
+terminationHandler: { version: 0.27.6, values: { replicas: 2 }, identityType: irsa }
+clusterAutoscaler: { version: 9.59.0, values: { replicaCount: 2 }, identityType: pod-identity }
 fargateLogging: true
 fargateProfiles:
   jobs: { selectors: [{ namespace: jobs, labels: { on: fargate } }] }
   own: { selectors: [{ namespace: own }], subnetIds: [subnet-0a000000000000002], roleArn: "arn:aws:iam::123456789012:role/pods" }
 workloadRoles:
-  loader: { namespace: jobs, serviceAccount: loader, identity: irsa }
+  loader: { namespace: jobs, serviceAccount: loader, identityType: irsa }
   reader: { namespace: web, serviceAccount: reader, managedPolicyArns: ["arn:aws:iam::aws:policy/AmazonS3ReadOnlyAccess"] }
 helmCharts:
   app: { chart: app, repository: "https://charts.example.com", version: 1.2.3, namespace: web, release: web, values: { a: 1 }, wait: true, timeoutSeconds: 600 }

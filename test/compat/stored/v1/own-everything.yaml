@@ -45,7 +45,7 @@ workloadRoles:
 fileSystems:
   old: { fileSystemId: fs-0123abcd, createMountTargets: true }
   new: { kmsKeyArn: *key }
-loadBalancerController: &controller { version: 3.5.0, values: { replicaCount: 1 }, roleArn: *role, identity: pod-identity }
+loadBalancerController: &controller { version: 3.5.0, values: { replicaCount: 1 }, roleArn: *role, identityType: pod-identity }
 nodeGroups:
   general:
     instanceTypes: [m6i.xlarge]
