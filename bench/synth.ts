@@ -5,7 +5,7 @@ import * as path from 'node:path';
 import { buildSync } from 'esbuild';
 import { measure, report, ROOT } from './measure';
 
-const ROUNDS = 31;
+const ROUNDS = 51;
 const MAX_TIME = 1.1;
 const MAX_MEMORY = 1.25;
 

@@ -4,9 +4,10 @@ import { buildSync, transformSync } from 'esbuild';
 import { main, name, version } from '../package.json';
 
 const HELPERS = `
+// One for each module, however many files import it: Node.js would resolve its name again for each.
 function onFirstUse(id) {
   let loaded;
-  return new Proxy({}, { get: (_target, key) => (loaded ??= require(id))[key] });
+  return (onFirstUse[id] ??= new Proxy({}, { get: (_target, key) => (loaded ??= require(id))[key] }));
 }
 
 // The mark that jsii's compiler gives each class, by which the other languages and the CDK tell its type.
@@ -28,7 +29,10 @@ export function bundleLibrary(): void {
     external: ['aws-cdk-lib', 'constructs', 'cdk-nag', '@aws-cdk/*', 'yaml', 'smol-toml'],
     write: false,
   }).outputFiles;
-  const lazy = text.replace(/= (?:__toESM\()?require\(("(?:aws-cdk-lib|node:)[^"]*")\)\)?;/g, '= onFirstUse($1);');
+  const lazy = text.replace(
+    /= (?:__toESM\()?require\(("(?:aws-cdk-lib|constructs|node:)[^"]*")\)\)?;/g,
+    '= onFirstUse($1);',
+  );
   // Less text compiles sooner. Names are kept, for stack traces.
   const { code } = transformSync(lazy + HELPERS, { minifySyntax: true, minifyWhitespace: true, lineLimit: 120 });
   // Minifying drops this dead statement, from which Node.js learns the names that an ES module may import.

@@ -67,10 +67,23 @@ function throughEndpoint(network: Network, from: readonly Site[], endpoint: Endp
       verdict: 'allowed',
       detail: () => `private DNS sends ${call.service} to ${endpoint.id}`,
     },
-    ...trace(network, from, sites, HTTPS),
+    ...traceToEndpoint(network, from, endpoint, sites),
     judgePolicy(endpoint, call),
   ];
   if (endpoint.working && sites.length > 0) return hops;
   const unsettled = unknownHop('endpoint', endpoint.id, `${endpoint.id} is not known to be in service`);
   return [...(endpoint.planned && verdictOf(hops) === 'blocked' ? doubted(hops) : hops), unsettled];
+}
+
+const openWays = new WeakMap<readonly Site[], Map<string, Hop[]>>();
+
+/** New endpoints share their subnets and their group, so a way that is open to one is open to all. */
+function traceToEndpoint(network: Network, from: readonly Site[], endpoint: Endpoint, sites: readonly Site[]): Hop[] {
+  const known = openWays.get(from) ?? new Map<string, Hop[]>();
+  const key = `${endpoint.subnetIds} ${endpoint.groupIds}`;
+  // Where its addresses are not known, the hops name the endpoint.
+  const isAlike = endpoint.planned && !sites.some(({ somewhere }) => somewhere);
+  const hops = (isAlike && known.get(key)) || trace(network, from, sites, HTTPS);
+  if (isAlike && verdictOf(hops) === 'allowed') openWays.set(from, known.set(key, hops));
+  return hops;
 }
