@@ -223,11 +223,11 @@ project.packageTask.spawn(project.tasks.tryFind('package:js')!);
 
 // The publishing jobs download to dist and publish from it, but the steps between look in artifactsDirectory.
 const release = project.github!.tryFindWorkflow('release')!.file!;
-for (const target of ['github', 'npm', 'pypi', 'maven', 'golang']) {
-  const link = { name: 'Move build artifacts', run: 'mv dist artifacts && ln -s artifacts dist' };
-  release.patch(
-    JsonPatch.add(`/jobs/release_${target}/steps/${target === 'github' || target === 'npm' ? 3 : 4}`, link),
-  );
+const link = { name: 'Move build artifacts', run: 'mv dist artifacts && ln -s artifacts dist' };
+for (const [target, afterDownload] of Object.entries({ github: 3, npm: 3, pypi: 4, maven: 4, golang: 4 })) {
+  release.patch(JsonPatch.add(`/jobs/release_${target}/steps/${afterDownload}`, link));
 }
+// It is publib's default, and the project names no registry's host.
+release.patch(JsonPatch.remove('/jobs/release_npm/steps/10/env/NPM_REGISTRY'));
 
 project.synth();

@@ -165,7 +165,6 @@ jobs:
         id: release
         env:
           NPM_DIST_TAG: latest
-          NPM_REGISTRY: registry.npmjs.org
           NPM_CONFIG_PROVENANCE: "true"
           NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
           PUBLIB_DRYRUN: ${{ inputs.dry_run }}

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { readConfig } from '../../lib/config/read';
+import { version } from '../../package.json';
 import { cli, cliAsking } from '../support/cli';
 import { ADMIN } from '../support/configs';
 import { callerIdentity, failure, fields, withFakeAws } from '../support/fake-aws';
@@ -49,7 +50,8 @@ test('it shows the subnets, writes a project that passes, and prints the next co
     network: { vpcId: VPC, privateSubnetIds: [PRIVATE_A, PRIVATE_B], publicSubnetIds: [EDGE] },
   });
   expect(readJson(path.join(dir, 'package.json')).dependencies).toMatchObject({
-    'cdk-private-eks': `file:${ROOT}`,
+    // A release runs these tests with its version set.
+    'cdk-private-eks': version === '0.0.0' ? `file:${ROOT}` : `^${version}`,
     '@aws-cdk/lambda-layer-kubectl-v36': '^2.0.0',
   });
   expect(fs.readFileSync(path.join(dir, 'cluster.yaml'), 'utf8')).toMatch(
