@@ -52,10 +52,10 @@ export function measure(commands: Record<string, string[]>, rounds: number): Rec
   );
 }
 
-/** Prints each figure beside its limit, and fails the run if one is above it. */
+/** Prints each figure beside its limit, and fails the run if one reaches it. */
 export function report(targets: readonly (readonly [name: string, value: number, limit: number])[]): void {
   for (const [name, value, limit] of targets) {
-    console.log(`${value <= limit ? 'met   ' : 'MISSED'} ${name}: ${value.toFixed(2)}, limit ${limit}`);
-    if (value > limit) process.exitCode = 1;
+    console.log(`${value < limit ? 'met   ' : 'MISSED'} ${name}: ${value.toFixed(2)}, limit ${limit}`);
+    if (value >= limit) process.exitCode = 1;
   }
 }

@@ -2,6 +2,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import stringify from 'json-stringify-pretty-compact';
+import { unique } from '../../lib/preflight/collections';
 import { readJson, ROOT } from '../support/files';
 import { identitiesIn, PINNED } from './identities';
 import { currentNames, NAMES_FILE } from './names';
@@ -38,7 +39,7 @@ async function freeze() {
   for (const { pins, template } of PINNED) update(pins, (old) => ({ ...identitiesIn(template()), ...old }));
   const names = Object.entries(await currentNames());
   update(NAMES_FILE, (old) =>
-    Object.fromEntries(names.map(([kind, own]) => [kind, [...new Set([...(old[kind] ?? []), ...own])].sort()])),
+    Object.fromEntries(names.map(([kind, own]) => [kind, unique([...(old[kind] ?? []), ...own]).sort()])),
   );
 }
 

@@ -2,6 +2,7 @@
 import * as path from 'node:path';
 import { DOCTOR_RULES } from '../../lib/cli/doctor/rules';
 import { CHANGE_RULES } from '../../lib/preflight/change/rules';
+import { unique } from '../../lib/preflight/collections';
 import { RULES } from '../../lib/preflight/rules';
 import { configKeys } from '../../scripts/reference';
 import { cli } from '../support/cli';
@@ -57,5 +58,5 @@ export async function currentNames(): Promise<Record<string, string[]>> {
     optionalKeys: keys.flatMap((key) => (key.isRequired ? [] : key.path)),
     configValues: keys.flatMap((key) => choicesOf(key.schema).map((value) => `${key.path}: ${value}`)),
   };
-  return Object.fromEntries(Object.entries(lists).map(([kind, names]) => [kind, [...new Set(names)].sort()]));
+  return Object.fromEntries(Object.entries(lists).map(([kind, names]) => [kind, unique(names).sort()]));
 }

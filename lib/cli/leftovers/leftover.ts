@@ -1,4 +1,5 @@
 import { CLUSTER_NAME_TAGS, CLUSTER_TAG, KUBERNETES_TAG, stackOf } from '../../preflight/snapshot/ownership';
+import { toTags } from '../../preflight/snapshot/to-network';
 import { command } from '../../preflight/wording';
 import { Survey } from '../aws/survey';
 
@@ -47,7 +48,7 @@ export class Search {
     if (this.isAnothers(list)) return undefined;
     const [owner] = ownersIn(list);
     if (owner) return { why: owner.why, certain: true };
-    const tags = Object.fromEntries(list.map(({ Key = '', Value = '' }) => [Key, Value]));
+    const tags = toTags(list);
     const isShared = Object.entries(tags).some(([key, value]) => key.startsWith(KUBERNETES_TAG) && value === 'shared');
     // A stack of that name may be alive, and may never have held the cluster.
     return !isShared && stackOf(tags) === this.clusterName

@@ -1,3 +1,4 @@
+import { unique } from '../collections';
 import { FEATURES } from '../features';
 import { isServiceNeed, Need, NEEDS, PeerNeed } from '../needs';
 import { Network } from '../network';
@@ -33,7 +34,8 @@ export function judgeFlows(cluster: Cluster, network: Network): Flow[] {
 }
 
 function needsOf(cluster: Cluster): Need[] {
-  const needs = NEEDS.filter(({ feature }) => FEATURES[feature](cluster));
+  const used = unique(NEEDS.map(({ feature }) => feature)).filter((feature) => FEATURES[feature](cluster));
+  const needs = NEEDS.filter(({ feature }) => used.includes(feature));
   const keyOf = (need: Need) =>
     isServiceNeed(need)
       ? `${need.from} ${need.service}`

@@ -108,7 +108,7 @@ function bySubnet<T>(items: { model: T; isDefault?: boolean; associations?: { Su
   return (subnetId: string): T | undefined => associated.get(subnetId) ?? fallback;
 }
 
-function toTags(tags: readonly { Key?: string; Value?: string }[] = []): Tags {
+export function toTags(tags: readonly { Key?: string; Value?: string }[] = []): Tags {
   return Object.fromEntries(tags.map(({ Key = '', Value = '' }) => [Key, Value]));
 }
 
