@@ -3,7 +3,6 @@ import { reportAsHosts } from '../report/hosts';
 import { Report } from '../rules/findings';
 import { requireSnapshotUsed } from '../rules/judge';
 import { judgeStacks } from '../rules/judge-stacks';
-import { judgeUpdate } from '../rules/judge-update';
 import { GateOptions } from './gate/flags';
 import { loadFlows } from './gate/flows';
 import { printReport } from './gate/print-report';
@@ -28,7 +27,7 @@ export async function check(terminal: Terminal, targets: readonly string[], opti
     );
   const isUpdate = previous || input.stacks.some(({ terraform }) => terraform?.deployed);
   const report = isUpdate
-    ? judgeUpdate(input, previous?.stacks.map(({ template }) => template) ?? [])
+    ? (await import('../rules/judge-update')).judgeUpdate(input, previous?.stacks.map(({ template }) => template) ?? [])
     : judgeStacks(input);
   for (const { rendering } of report.clusters)
     if (rendering?.lookupOfVpc) throw unanswered(targets.join(', '), rendering.lookupOfVpc);

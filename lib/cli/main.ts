@@ -2,10 +2,11 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { InputError } from '../base/input-error';
 import { packageVersion } from '../base/package-root';
 import { printable } from '../report/text';
+import { check } from './check';
 import { repeated, withGateOptions } from './gate/flags';
 import { EXIT, Terminal } from './terminal';
 
-/** Runs the command line, and returns its exit code. Each command loads only when it is called. */
+/** Runs the command line, and returns its exit code. Each command but `check` loads only when it is called. */
 export async function main(args: readonly string[], terminal: Terminal): Promise<number> {
   let exitCode: number = EXIT.ok;
   const run =
@@ -67,7 +68,7 @@ export async function main(args: readonly string[], terminal: Terminal): Promise
     .addOption(terraformDirOption())
     .option('--hosts', 'print only the hosts that the cluster calls, for a firewall or a proxy')
     .option('--previous <template>', 'the deployed template, to judge the update from')
-    .action(run(async () => (await import('./check')).check));
+    .action(run(async () => check));
 
   program
     .command('explain')

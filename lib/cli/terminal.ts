@@ -1,4 +1,4 @@
-import { createInterface } from 'node:readline';
+import { isatty } from 'node:tty';
 
 /** Results go to `out`. Progress and complaints go to `err`. */
 export interface Terminal {
@@ -22,11 +22,12 @@ export function processTerminal(): Terminal {
   return {
     out: (text) => process.stdout.write(text),
     err: (text) => process.stderr.write(text),
-    ask: process.stdin.isTTY && process.stderr.isTTY ? ask : undefined,
+    ask: isatty(0) && isatty(2) ? ask : undefined,
   };
 }
 
-function ask(prompt: string): Promise<string | undefined> {
+async function ask(prompt: string): Promise<string | undefined> {
+  const { createInterface } = await import('node:readline');
   const reader = createInterface({ input: process.stdin, output: process.stderr });
   return new Promise((resolve) => {
     reader.on('close', () => resolve(undefined)).on('SIGINT', () => reader.close());
