@@ -4,6 +4,7 @@ const LAYERS = [
   'config',
   'constructs',
   'engine',
+  'checks',
   'report',
   'rules',
   'analysis',
@@ -27,7 +28,19 @@ export default {
     forbid(
       'constructs-bypass-the-engine',
       { path: within('constructs') },
-      { path: within('report', 'rules', 'analysis', 'facts', 'readers') },
+      // That one file finds the package by its own place, so no bundle may move it.
+      { path: within(...LAYERS.slice(LAYERS.indexOf('checks'))), pathNot: 'base/package-root' },
+    ),
+    forbid(
+      'verdicts-bypass-checks',
+      { path: within('engine') },
+      { path: within('report', 'rules', 'analysis', 'readers'), pathNot: 'readers/snapshot/read' },
+    ),
+    forbid(
+      // Node.js would resolve each anew in every file. The root's `aws_ec2` loads when it is first used.
+      'cdk-submodule-in-a-construct',
+      { path: within('constructs') },
+      { path: 'node_modules/aws-cdk-lib/aws-' },
     ),
     forbid(
       'cdk-outside-constructs',

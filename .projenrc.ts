@@ -172,7 +172,8 @@ project.npmrc.addConfig('omit-lockfile-registry-resolved', 'true');
 project.package.addField('files', [
   '/dist',
   // These are in the engine's bundle.
-  '!/dist/{analysis,facts,readers,report,rules}/**/*.js',
+  '!/dist/{analysis,catalog,facts,model,readers,report,rules}/**/*.js',
+  '!/dist/checks.js',
   '/assets',
   '/.jsii',
   '/cluster.schema.json',

@@ -1,21 +1,6 @@
 import cdk from 'eslint-plugin-awscdk';
 import ts from 'typescript-eslint';
 
-/** No verdict may shape a template, so a construct gets only these from the engine. */
-const FOR_TEMPLATES = [
-  ...['factsOf', 'NO_ROUTE_TABLE', 'SnapshotFacts'],
-  ...[
-    'LoadedSnapshot',
-    'readSnapshot',
-    'snapshotFromObject',
-    'requireRegion',
-    'requireVpc',
-    'vpcIdsIn',
-    'vpcOfSubnets',
-    'ownPart',
-  ],
-];
-
 export default ts.config(
   { ignores: ['dist/', 'assets/', 'artifacts/', '**/cdk.out/', '**/bench.out/', '.ci/tools/', '**/node_modules/'] },
   ts.configs.recommended,
@@ -44,7 +29,10 @@ export default ts.config(
     files: ['lib/constructs/**/*.ts'],
     ignores: ['lib/constructs/nag/{private-eks-checks,violations}.ts'],
     rules: {
-      'no-restricted-imports': ['error', { patterns: [{ regex: '/engine$', allowImportNames: FOR_TEMPLATES }] }],
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '/engine$', importNames: ['checks'], message: 'No verdict may shape a template.' }] },
+      ],
     },
   },
 );

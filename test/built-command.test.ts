@@ -21,6 +21,7 @@ function built(...args: string[]) {
   return { code: status, out: stdout, loaded: JSON.parse(String(output[3])).join('\n') };
 }
 
+const stored = (name) => () => [path.join(ROOT, `test/compat/stored/v1/${name}.yaml`)];
 const out = folderWith();
 const template = path.join(out, 'basic.template.json');
 let ofJsonTemplate: ReturnType<typeof built>;
@@ -31,6 +32,11 @@ beforeAll(async () => {
 
 test.each([
   ['a config with a relay', /admin-relay\.js/, () => [path.join(ROOT, 'examples/relay/cluster.yaml')]],
+  ['a config with IPv6', /ipv6-text\.js/, stored('ipv6')],
+  ['a config with a proxy', /proxy\.js/, stored('proxy')],
+  ['a config with Auto Mode', /auto-mode\.js/, stored('auto-mode-settings')],
+  ['a config with Fargate and self-managed nodes', /fargate\.js/, stored('other-compute')],
+  ['a config that publishes its attributes', /publication\.js/, stored('published')],
   [
     'a YAML template',
     /tagged-yaml\.js/,

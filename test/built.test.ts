@@ -61,3 +61,9 @@ test('two copies of the library in one app share their snapshots, and report a f
   expect(JSON.parse(stdout)).toEqual([false, ['network-acl-blocks']]);
   expect(stderr.match(/Acknowledge with 'PrivateEks::network-acl-blocks'/g)).toHaveLength(1);
 });
+
+test("a plain cluster loads no rarer feature, and none of the engine's files but its bundle", () => {
+  const { stdout } = run(`${EXAMPLE}; process.on('exit', () => console.log(Object.keys(require.cache).join('\\n')));`);
+  expect(stdout).toMatch(/dist.engine\.js/);
+  expect(stdout).not.toMatch(/dist.(base.text|catalog|model)|fargate\.js|auto-mode\.js|cluster-link\.js|ipaddr\.js/);
+});

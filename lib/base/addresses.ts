@@ -1,4 +1,3 @@
-import * as ipaddr from 'ipaddr.js';
 import { intersect, merge, sizeOf, Span, span, subtract } from './spans';
 import { Text } from './text';
 import { known } from './value';
@@ -9,6 +8,9 @@ const IPV6_START = 1n << 128n;
 
 const OCTET = '(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)';
 const IPV4 = new RegExp(`^${OCTET}\\.${OCTET}\\.${OCTET}\\.${OCTET}(?:/(0?(?:3[0-2]|[0-2]?\\d)))?$`);
+
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- most networks have no IPv6
+const ipv6 = (): typeof import('./parsers/ipv6-text') => require('./parsers/ipv6-text');
 
 export type Family = 4 | 6;
 
@@ -23,7 +25,7 @@ export function isRange(text: string): boolean {
   return IPV4.test(text) || parseIpv6(text) !== undefined;
 }
 
-// The library takes ten times as long, and a transit gateway's table may hold ten thousand.
+// ipaddr.js takes ten times as long, and a transit gateway's table may hold ten thousand.
 function parseIpv4(text: string): Span | undefined {
   const parts = IPV4.exec(text);
   if (!parts) return undefined;
@@ -35,11 +37,13 @@ function parseIpv4(text: string): Span | undefined {
 
 function parseIpv6(text: string): Span | undefined {
   const [, address = '', prefix = 128] = /^([\da-f:.]+)(?:\/(\d{1,3}))?$/i.exec(text) ?? [];
-  const hostBits = BigInt(128 - Number(prefix));
-  if (!ipaddr.IPv6.isValid(address) || hostBits < 0n) return undefined;
-  const bytes = ipaddr.IPv6.parse(address).toByteArray();
-  const value = bytes.reduce((total, byte) => (total << 8n) | BigInt(byte), 0n);
-  const first = ((value >> hostBits) << hostBits) + IPV6_START;
+  const bits = address && Number(prefix) <= 128 ? ipv6().ipv6Bits(address) : undefined;
+  return bits === undefined ? undefined : ipv6Block(bits, Number(prefix));
+}
+
+function ipv6Block(bits: bigint, prefix: number): Span {
+  const hostBits = BigInt(128 - prefix);
+  const first = ((bits >> hostBits) << hostBits) + IPV6_START;
   return { first, last: first + (1n << hostBits) - 1n };
 }
 
@@ -53,7 +57,7 @@ export function isCidr(text: string): boolean {
 }
 
 export function isIpv4Address(text: string): boolean {
-  return ipaddr.IPv4.isValidFourPartDecimal(text);
+  return IPV4.test(text) && !text.includes('/');
 }
 
 export function familyOf(range: Span): Family {
@@ -65,9 +69,8 @@ export function inFamily(ranges: readonly Span[], family: Family): Span[] {
 }
 
 export function formatAddress(address: bigint): string {
-  const length = address >= IPV6_START ? 16 : 4;
-  const bytes = Array.from({ length }, (_, index) => Number((address >> BigInt(8 * (length - 1 - index))) & 0xffn));
-  return ipaddr.fromByteArray(bytes).toString();
+  if (address >= IPV6_START) return ipv6().ipv6Text(address);
+  return [24n, 16n, 8n, 0n].map((shift) => (address >> shift) & 0xffn).join('.');
 }
 
 /** The fewest CIDR blocks that make up the set. */
@@ -90,14 +93,17 @@ export function describeRanges(ranges: readonly Span[]): string {
   return listOf(toCidrs(ranges), 4);
 }
 
-export const ANYWHERE: Record<Family, Span[]> = { 4: parseRanges('0.0.0.0/0'), 6: parseRanges('::/0') };
+export const ANYWHERE: Record<Family, Span[]> = { 4: parseRanges('0.0.0.0/0'), 6: [ipv6Block(0n, 0)] };
 
 export const RFC_1918 = parseRanges('10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16');
 
 const NOT_ROUTED = parseRanges('0.0.0.0/8', '100.64.0.0/10', '127.0.0.0/8', '169.254.0.0/16', '224.0.0.0/3');
 
+/** 2000::/3 */
+const GLOBAL_UNICAST = ipv6Block(0x2000n << 112n, 3);
+
 /** What the internet routes. */
-export const PUBLIC = [...subtract(ANYWHERE[4], [...RFC_1918, ...NOT_ROUTED]), ...parseRanges('2000::/3')];
+export const PUBLIC = [...subtract(ANYWHERE[4], [...RFC_1918, ...NOT_ROUTED]), GLOBAL_UNICAST];
 
 export function publicPart(ranges: readonly Span[]): Span[] {
   return intersect(ranges, PUBLIC);

@@ -34,3 +34,12 @@ export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
     return values.get(key) as V;
   };
 }
+
+/** The same, for objects that no longer change. Each value is kept only as long as its object is. */
+export function oncePerObject<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const values = new WeakMap<K, V>();
+  return (key) => {
+    if (!values.has(key)) values.set(key, compute(key));
+    return values.get(key) as V;
+  };
+}

@@ -4,6 +4,6 @@ import { isJson, parseJson } from './files';
 export function parseDocument(file: string, text: string): unknown {
   if (isJson(file, text)) return parseJson(file, text);
   // eslint-disable-next-line @typescript-eslint/no-require-imports -- a synth never needs the YAML parser
-  const { parseTaggedYaml } = require('./tagged-yaml') as typeof import('./tagged-yaml');
+  const { parseTaggedYaml } = require('./parsers/tagged-yaml') as typeof import('./parsers/tagged-yaml');
   return parseTaggedYaml(file, text);
 }

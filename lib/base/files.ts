@@ -76,7 +76,9 @@ export function parseJson(file: string, text: string): unknown {
 export function refuseDeepNesting(file: string, value: unknown, depth = 0): void {
   if (typeof value !== 'object' || value === null) return;
   if (depth >= MAX_DEPTH) throw nestedTooDeeply(file);
-  for (const key in value) refuseDeepNesting(file, value[key as keyof object], depth + 1);
+  // Counting through a list by its keys would make a text of each index.
+  if (Array.isArray(value)) for (const item of value) refuseDeepNesting(file, item, depth + 1);
+  else for (const key in value) refuseDeepNesting(file, value[key as keyof object], depth + 1);
 }
 
 export function nestedTooDeeply(file: string): InputError {

@@ -1,5 +1,3 @@
-import { isJson } from './files';
-
 /** Where a part of the input was written or, if it was read from AWS, its ARN. */
 export interface Origin {
   readonly file?: string;
@@ -34,24 +32,12 @@ export class SourceFile {
 
   private lineOf(path: DocumentPath): number | undefined {
     if (this.text === undefined) return undefined;
-    this.offsetOf ??= isJson(this.name, this.text) ? jsonOffsets(this.text) : yamlOffsets(this.name, this.text);
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- a run with no finding needs no second parser
+    this.offsetOf ??= (require('./parsers/offsets') as typeof import('./parsers/offsets')).offsetsIn(
+      this.name,
+      this.text,
+    );
     const offset = this.offsetOf(path);
     return offset === undefined ? undefined : this.text.slice(0, offset).split(/\r\n?|\n/).length;
   }
-}
-
-/* eslint-disable @typescript-eslint/no-require-imports -- a run with no finding needs neither parser */
-function jsonOffsets(text: string): (path: DocumentPath) => number | undefined {
-  const { findNodeAtLocation, parseTree } = require('jsonc-parser') as typeof import('jsonc-parser');
-  const tree = parseTree(text);
-  return (path) => {
-    const node = tree && findNodeAtLocation(tree, [...path]);
-    return (node?.parent?.type === 'property' ? node.parent : node)?.offset;
-  };
-}
-
-function yamlOffsets(file: string, text: string): (path: DocumentPath) => number | undefined {
-  const { offsetOfKey, parseYaml } = require('./yaml') as typeof import('./yaml');
-  const { document } = parseYaml(file, text, { uniqueKeys: false });
-  return (path) => offsetOfKey(document, path);
 }

@@ -77,12 +77,20 @@ export function toJsonText(value: unknown): Text {
 
 /** Every text anywhere in a value. */
 export function textsIn(value: unknown): Text[] {
-  if (isText(value)) return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+  const texts: Text[] = [];
+  const visit = (own: unknown) => {
+    if (isText(own)) texts.push(own);
+    else if (typeof own === 'object' && own !== null) Object.values(own).forEach(visit);
+  };
+  visit(value);
+  return texts;
 }
 
 export function unknownsIn(value: unknown): Unknown[] {
-  return textsIn(value).flatMap(partsOf).filter(isWhollyUnknown);
+  return textsIn(value)
+    .filter((text) => text instanceof Unknown)
+    .flatMap(partsOf)
+    .filter(isWhollyUnknown);
 }
 
 function readThrough(text: Text, read: (plain: string) => unknown): unknown {

@@ -36,11 +36,14 @@ export function derive<T, U>(value: Value<T>, from: (own: T) => Value<U>): Value
 
 /** A key for a map, which tells apart unknown values that read alike. */
 export function keyOf(...values: readonly unknown[]): string {
-  const part = (value: unknown) =>
-    value instanceof Unknown ? `?${value.serial}` : Array.isArray(value) ? `[${keyOf(...value)}]` : value;
-  return values.map(part).join('|');
+  return values.map(keyPart).join('|');
+}
+
+function keyPart(value: unknown): unknown {
+  if (typeof value !== 'object') return value;
+  return value instanceof Unknown ? `?${value.serial}` : Array.isArray(value) ? `[${keyOf(...value)}]` : value;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && isKnown(value);
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Unknown);
 }

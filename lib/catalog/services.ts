@@ -1,3 +1,4 @@
+import { memoized } from '../base/collections';
 import { capture, Text } from '../base/text';
 import { isKnown } from '../base/value';
 
@@ -28,18 +29,19 @@ const PARTITIONS_WITH: Readonly<Record<string, readonly string[]>> = {
   xray: ['aws', 'aws-cn', 'aws-us-gov'],
 };
 
-export function partitionOf(region: string): string {
-  const prefixes = {
-    'cn-': 'aws-cn',
-    'us-gov-': 'aws-us-gov',
-    'us-iso-': 'aws-iso',
-    'us-isob-': 'aws-iso-b',
-    'us-isof-': 'aws-iso-f',
-    'eu-isoe-': 'aws-iso-e',
-    'eusc-': 'aws-eusc',
-  };
-  return Object.entries(prefixes).find(([prefix]) => region.startsWith(prefix))?.[1] ?? 'aws';
-}
+const PARTITIONS_BY_PREFIX = Object.entries({
+  'cn-': 'aws-cn',
+  'us-gov-': 'aws-us-gov',
+  'us-iso-': 'aws-iso',
+  'us-isob-': 'aws-iso-b',
+  'us-isof-': 'aws-iso-f',
+  'eu-isoe-': 'aws-iso-e',
+  'eusc-': 'aws-eusc',
+});
+
+export const partitionOf = memoized(
+  (region: string) => PARTITIONS_BY_PREFIX.find(([prefix]) => region.startsWith(prefix))?.[1] ?? 'aws',
+);
 
 export function isGlobalService(service: string): boolean {
   return GLOBAL_SERVICES.includes(service);

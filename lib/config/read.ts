@@ -3,7 +3,7 @@ import { isAlias, isMap, isNode, isScalar, isSeq, Node, visit } from 'yaml';
 import { uniqueBy } from '../base/collections';
 import { MEBIBYTE, readText, refuseDeepNesting } from '../base/files';
 import { InputError } from '../base/input-error';
-import { parseYaml, YamlFile, yamlValue } from '../base/yaml';
+import { parseYaml, YamlFile, yamlValue } from '../base/parsers/yaml';
 import { ConfigFault, inconsistencies, KeyPath, valueAt } from './consistency';
 import { Config, configSchema } from './schema';
 import { suggest } from './suggest';

@@ -1,9 +1,6 @@
-import { Stack } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as kms from 'aws-cdk-lib/aws-kms';
+import { aws_eks_v2 as eks, aws_iam as iam, aws_kms as kms, Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { PolicyScope } from '../catalog/permissions';
+import { PolicyScope } from '../engine';
 import { PrivateClusterProps } from './cluster-props';
 import { Access } from './cluster/access';
 import { Addons } from './cluster/addons';
@@ -16,19 +13,19 @@ import { ManifestOrder } from './cluster/manifest-order';
 import { NodeSecurity } from './cluster/node-security';
 import { Ordering } from './cluster/ordering';
 import { PodDensity } from './cluster/pod-density';
-import { ClusterProxy } from './cluster/proxy';
+import type { ClusterProxy } from './cluster/proxy';
 import { RoleRules } from './cluster/role-rules';
 import { Fleet } from './compute/fleet';
-import { TargetAttacher } from './compute/groups/target-attachment';
+import type { TargetAttacher } from './compute/groups/target-attachment';
 import { NodeRoles } from './compute/node-roles';
-import { TerminationHandler } from './compute/termination-handler';
 import { createLoadBalancerController } from './ingress/controller';
 import { ExistingNetwork } from './network/existing-network';
+import { onDemand } from './on-demand';
 import { sideOf } from './private/security-groups';
 import { singleton } from './private/singleton';
 import { TagCollector } from './private/tag-collector';
-import { ClusterLink } from './teams/cluster-link';
-import { Publication } from './teams/publication';
+import type { ClusterLink } from './teams/cluster-link';
+import type { Publication } from './teams/publication';
 import { trustedCertificatesOf } from './trust/trusted-certificates';
 
 /** Wires a cluster's parts together. No construct knows this class: each declares the few members that it needs. */
@@ -71,7 +68,7 @@ export class ClusterParts {
     this.policyScope = policyScopeOf(controlPlane, props.ebsEncryptionKey);
     this.identities = new Identities(scope, { ...base, irsa, fargateProfiles });
     this.tags = new TagCollector(scope, 'Tags', 'AWS::EKS::Cluster');
-    this.proxy = props.proxy && new ClusterProxy(scope, base, props.proxy);
+    this.proxy = props.proxy && new (onDemand.proxy().ClusterProxy)(scope, base, props.proxy);
     this.trustedCertificates = trustedCertificatesOf(scope, props.trustedCertificates);
     this.ebsEncryptionKey = props.ebsEncryptionKey ?? createEbsKey(scope, 'EbsKey');
     this.nodeRoles = new NodeRoles(scope, props);
@@ -119,14 +116,14 @@ export class ClusterParts {
 
   public publication(): Publication {
     const { scope, props } = this;
-    return singleton(scope, 'Published', (id) => new Publication(scope, id, this, props));
+    return singleton(scope, 'Published', (id) => new (onDemand.publication().Publication)(scope, id, this, props));
   }
 
   /** The cluster as a tenant in `scope` sees it. */
   public linkFrom(scope: Construct): ClusterLink {
     const { fargateProfiles = {}, nodeSecurityGroup: group, permissionsBoundary, rolePath, kubectlRole } = this.props;
     const nodes = group && sideOf('Nodes', group);
-    return ClusterLink.of(scope, {
+    return onDemand.clusterLink().ClusterLink.of(scope, {
       clusterName: this.controlPlane.name,
       fargateSelectors: Object.values(fargateProfiles).flatMap(({ selectors }) => selectors),
       nodeSecurityGroupOptions: nodes && { mutable: nodes.takesIngress, allowAllOutbound: !nodes.takesEgress },
@@ -150,6 +147,7 @@ export class ClusterParts {
 
   public terminationHandler(): void {
     const { scope, props } = this;
+    const { TerminationHandler } = onDemand.terminationHandler();
     singleton(scope, 'TerminationHandler', (id) => new TerminationHandler(scope, id, this, props.terminationHandler));
   }
 
@@ -158,7 +156,7 @@ export class ClusterParts {
     return singleton(
       scope,
       'TargetAttacher',
-      (id) => new TargetAttacher(scope, id, controlPlane, props.targetAttacherRole),
+      (id) => new (onDemand.targetAttachment().TargetAttacher)(scope, id, controlPlane, props.targetAttacherRole),
     );
   }
 

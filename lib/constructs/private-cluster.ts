@@ -1,23 +1,24 @@
-import { CfnOutput, Stack, Tags, Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as kms from 'aws-cdk-lib/aws-kms';
+import {
+  aws_ec2 as ec2,
+  aws_eks_v2 as eks,
+  aws_iam as iam,
+  aws_kms as kms,
+  CfnOutput,
+  Stack,
+  Tags,
+  Token,
+} from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { unique } from '../base/collections';
-import { CLUSTER_TAG } from '../catalog/marks';
+import { CLUSTER_TAG, unique } from '../engine';
 import { ClusterParts } from './cluster-parts';
 import { PrivateClusterProps } from './cluster-props';
 import { AccessOptions, CLUSTER_ADMIN } from './cluster/access';
 import { AddonOptions } from './cluster/addons';
 import { ControllerOptions } from './cluster/controller';
-import { configurePodNetworking } from './cluster/pod-networking';
 import { applyRoleRules } from './cluster/role-rules';
 import { bindWorkloadRole, WorkloadRoleOptions } from './cluster/workload-role';
-import { AutoMode } from './compute/auto-mode/auto-mode';
 import { needsOwnPools } from './compute/auto-mode/own-pools';
 import { createAutoscaler } from './compute/autoscaler';
-import { Fargate } from './compute/fargate';
 import { NodeGroup } from './compute/groups/node-group';
 import { SelfManagedNodeGroup, SelfManagedNodeGroupOptions } from './compute/groups/self-managed-node-group';
 import { Karpenter } from './compute/karpenter/karpenter';
@@ -27,6 +28,7 @@ import { DeclaredFlows } from './flows/declared-flows';
 import { FlowOptions } from './flows/flow-options';
 import { ClusterLoadBalancer, LoadBalancerOptions } from './ingress/load-balancer';
 import { ExistingNetwork } from './network/existing-network';
+import { onDemand } from './on-demand';
 import { deferDummies } from './private/dummy-values';
 import { propError } from './private/errors';
 import { metadataList } from './private/metadata';
@@ -35,13 +37,14 @@ import { singleton } from './private/singleton';
 import { ClusterFileSystem, FileSystemOptions } from './storage/file-system';
 import { addDefaultStorageClass } from './storage/storage-classes';
 import { PrivateClusterAttributes } from './teams/cluster-attributes';
-import { ClusterLink } from './teams/cluster-link';
-import { ImportedCluster, IPrivateCluster } from './teams/imported-cluster';
+import type { ClusterLink } from './teams/cluster-link';
+import type { IPrivateCluster } from './teams/imported-cluster';
 
 /** An EKS cluster with a private API, in the private subnets of an existing VPC. It starts with no nodes. */
 export class PrivateCluster extends Construct implements IPrivateCluster {
   /** A cluster of another app's, for a `ClusterTenant`. It must have `publishAttributes`. */
   public static fromClusterAttributes(scope: Construct, id: string, attrs: PrivateClusterAttributes): IPrivateCluster {
+    const { ImportedCluster } = onDemand.importedCluster();
     return new ImportedCluster(scope, id, attrs);
   }
 
@@ -209,19 +212,21 @@ export class PrivateCluster extends Construct implements IPrivateCluster {
     if (!parts.hasAutoMode) parts.fleet.addNetworkAddons();
     parts.addons.addNamed();
     if (props.autoMode) {
+      const { AutoMode } = onDemand.autoMode();
       const own = { hasOwnPools: needsOwnPools(props), podSubnetIds: props.podNetworking?.subnetIds };
       new AutoMode(this, 'AutoMode', parts, { ...props.autoMode, ...own });
     }
     const { fargateProfiles: profiles = {}, fargateLogging: logging, logRetention } = props;
-    if (Object.keys(profiles).length > 0) new Fargate(this, 'Fargate', parts, { profiles, logging, logRetention });
-    else if (logging) throw propError(this, 'fargateLogging needs fargateProfiles. Add one, or remove it.');
-    if (props.podNetworking) configurePodNetworking(parts, props.podNetworking);
+    if (Object.keys(profiles).length > 0) {
+      const { Fargate } = onDemand.fargate();
+      new Fargate(this, 'Fargate', parts, { profiles, logging, logRetention });
+    } else if (logging) throw propError(this, 'fargateLogging needs fargateProfiles. Add one, or remove it.');
+    if (props.podNetworking) onDemand.podNetworking().configurePodNetworking(parts, props.podNetworking);
     if (props.defaultStorageClass) addDefaultStorageClass(parts);
     if (props.loadBalancerController) parts.loadBalancerController();
     if (props.publishAttributes) parts.publication().publish();
     if (props.adminRelay) {
-      // eslint-disable-next-line @typescript-eslint/no-require-imports -- most clusters never need it
-      const { AdminRelay } = require('./compute/admin-relay') as typeof import('./compute/admin-relay');
+      const { AdminRelay } = onDemand.adminRelay();
       new AdminRelay(this, 'AdminRelay', parts, props.adminRelay);
     }
   }

@@ -24,10 +24,10 @@ export interface TransitRoute {
   readonly range: Span;
   /** Several share the load. A blackhole has none. */
   readonly attachmentIds: readonly Id[];
+  readonly kind: 'static' | 'prefix-list' | 'propagated';
 }
 
 export interface TransitTable extends Part {
-  /** In the order in which they win. */
   readonly routes: readonly TransitRoute[];
   /** False if the listing was cut short. */
   readonly isWhole: boolean;

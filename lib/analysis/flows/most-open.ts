@@ -1,4 +1,4 @@
-import { present, unique, uniqueBy } from '../../base/collections';
+import { oncePerObject, present, unique, uniqueBy } from '../../base/collections';
 import { cut, Span } from '../../base/spans';
 import { Traffic } from '../../base/traffic';
 import { known } from '../../base/value';
@@ -45,22 +45,16 @@ export function mostOpen(vpc: Vpc, from: Party, to: Party | undefined, traffic: 
   return best;
 }
 
-const edgesByVpc = new WeakMap<Vpc, { ranges: Span[]; ports: Span[] }>();
-
 /** Wherever a NACL or a route table may begin to treat packets differently. */
-function edgesOf(vpc: Vpc): { ranges: Span[]; ports: Span[] } {
-  const found = edgesByVpc.get(vpc);
-  if (found) return found;
+const edgesOf = oncePerObject((vpc: Vpc) => {
   const entries = [...vpc.acls.values()].flatMap((acl) => acl.entries);
   const routes = [...vpc.routeTables.values()].flatMap((table) => table.routes);
   const distinct = (spans: Span[]) => uniqueBy(spans, ({ first, last }) => `${first} ${last}`);
-  const edges = {
+  return {
     ranges: distinct([
       ...present([...entries, ...routes].map(({ range }) => known(range))),
       ...routes.flatMap(({ prefixListId }) => rangesOfList(vpc, prefixListId) ?? []),
     ]),
     ports: distinct(entries.map(({ traffic }) => traffic.ports)),
   };
-  edgesByVpc.set(vpc, edges);
-  return edges;
-}
+});

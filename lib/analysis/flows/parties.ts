@@ -163,10 +163,11 @@ export function podFamilyOf({ ipv6, subnetIds }: Cluster, vpc: Vpc): Family {
 
 /** The party, with its pods where they are apart from their nodes. */
 export function withPods(party: Party): Party {
-  return { ...party, sites: [...party.sites, ...(party.podSites ?? [])] };
+  return party.podSites ? { ...party, sites: [...party.sites, ...party.podSites] } : party;
 }
 
 /** The DHCP options' servers, without Amazon's own. */
 export function foreignDnsServers(vpc: Vpc) {
-  return subtract(inFamily(parseRanges(...(known(vpc.dhcp)?.servers ?? [])), 4), resolverAddresses(vpc));
+  const servers = inFamily(parseRanges(...(known(vpc.dhcp)?.servers ?? [])), 4);
+  return servers.length > 0 ? subtract(servers, resolverAddresses(vpc)) : [];
 }

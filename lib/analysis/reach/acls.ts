@@ -1,9 +1,10 @@
+import { groupBy, oncePerObject } from '../../base/collections';
 import { describeTraffic, Traffic } from '../../base/traffic';
 import { isKnown, known } from '../../base/value';
 import { listOf, named } from '../../base/wording';
 import { Acl, Direction } from '../../model/filters';
 import { Subnet, UNKNOWN_ACL } from '../../model/vpc';
-import { filter, FilterRule } from './filter';
+import { filter } from './filter';
 import { Hop, unknownHop } from './hop';
 import { describeSite, Site } from './site';
 
@@ -21,7 +22,7 @@ export function judgeAcl(
   const acl = known(subnet?.acl);
   if (!subnet || !acl) return unknownHop('network-acl', subnet?.id ?? 'a subnet', `${UNKNOWN_ACL} are not known`);
 
-  const { verdict, stopped, decidedBy } = filter(orderedRules(acl, direction), peer, traffic);
+  const { verdict, stopped, decidedBy } = filter(orderedRules(acl).get(direction) ?? [], peer, traffic);
   const numbers = decidedBy.map((rule) => rule.number).filter((number) => number <= LAST_RULE_NUMBER);
   const far = verdict === 'blocked' ? { ...peer, ranges: stopped } : peer;
   const what = () => {
@@ -43,15 +44,10 @@ export function judgeAcl(
   };
 }
 
-function orderedRules(acl: Acl, direction: Direction): (FilterRule & { number: number })[] {
-  return acl.entries
-    .filter((entry) => entry.direction === direction)
-    .sort((a, b) => a.number - b.number)
-    .map(({ number, allow, traffic, range }) => ({
-      number,
-      allow,
-      traffic,
-      ranges: isKnown(range) ? [range] : undefined,
-      doubtful: !isKnown(range),
-    }));
+const orderedRules = oncePerObject(({ entries }: Acl) =>
+  groupBy([...entries].sort((a, b) => a.number - b.number).map(toRule), ({ direction }) => direction),
+);
+
+function toRule({ range, ...entry }: Acl['entries'][number]) {
+  return { ...entry, ranges: isKnown(range) ? [range] : undefined, doubtful: !isKnown(range) };
 }

@@ -1,5 +1,5 @@
 import { ANYWHERE, inFamily } from '../../base/addresses';
-import { present, unique } from '../../base/collections';
+import { oncePerObject, present, unique } from '../../base/collections';
 import { Text } from '../../base/text';
 import { tcp } from '../../base/traffic';
 import { isKnown, keyOf, known } from '../../base/value';
@@ -117,15 +117,15 @@ function throughEndpoint(vpc: Vpc, from: readonly Site[], endpoint: Endpoint, ca
   return [...(endpoint.planned && verdictOf(hops) === 'blocked' ? doubted(hops) : hops), unsettled];
 }
 
-const openWays = new WeakMap<readonly Site[], Map<string, Hop[]>>();
+const openWaysFrom = oncePerObject((_from: readonly Site[]) => new Map<string, Hop[]>());
 
 /** New endpoints share their subnets and their group, so a way that is open to one is open to all. */
 function traceToEndpoint(vpc: Vpc, from: readonly Site[], endpoint: Endpoint, sites: readonly Site[]): Hop[] {
-  const open = openWays.get(from) ?? new Map<string, Hop[]>();
+  const open = openWaysFrom(from);
   const key = keyOf(endpoint.subnetIds, endpoint.groupIds);
   // Where its addresses are not known, the hops name the endpoint.
   const isAlike = endpoint.planned && !sites.some(({ somewhere }) => somewhere);
   const hops = (isAlike && open.get(key)) || trace(vpc, from, sites, HTTPS);
-  if (isAlike && verdictOf(hops) === 'allowed') openWays.set(from, open.set(key, hops));
+  if (isAlike && verdictOf(hops) === 'allowed') open.set(key, hops);
   return hops;
 }

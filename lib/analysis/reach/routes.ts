@@ -1,4 +1,5 @@
 import { publicPart, toCidrs } from '../../base/addresses';
+import { oncePerObject } from '../../base/collections';
 import { compare, intersect, overlaps, Span, subtract } from '../../base/spans';
 import { Text } from '../../base/text';
 import { Route, RouteTable } from '../../model/routes';
@@ -20,7 +21,7 @@ export function route(vpc: Vpc, table: RouteTable, peer: Site): Routed[] {
 
   const routed: Routed[] = [];
   let rest = peer.ranges;
-  for (const { candidate, range } of byPriority(vpc, table)) {
+  for (const { candidate, range } of prioritiesIn(vpc)(table)) {
     if (!rest.some((part) => overlaps(part, range))) continue;
     // The VPC's own ranges win over propagated routes, however specific those are.
     const taken = intersect(rest, candidate.propagated ? subtract([range], vpc.ranges) : [range]);
@@ -47,6 +48,8 @@ function serviceBehind(vpc: Vpc, candidate: Route): Text | undefined {
 function rangesOf(vpc: Vpc, { range, prefixListId }: Route): readonly Span[] | undefined {
   return range ? [range] : rangesOfList(vpc, prefixListId);
 }
+
+const prioritiesIn = oncePerObject((vpc: Vpc) => oncePerObject((table: RouteTable) => byPriority(vpc, table)));
 
 /** Longest prefix first. Among equals: static routes, then prefix lists, then propagated routes. */
 function byPriority(vpc: Vpc, table: RouteTable): { candidate: Route; range: Span }[] {

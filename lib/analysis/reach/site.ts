@@ -140,6 +140,7 @@ export function internetSite(vpc: Vpc, label: string, service?: string): Site {
 
 /** Joins sites that are alike in what `traitsOf` gives, so that a control is judged once for all of them. */
 export function joinSites(sites: readonly Site[], traitsOf: (site: Site) => unknown[]): Site[] {
+  if (sites.length < 2) return [...sites];
   const groups = groupBy(sites, (site) => keyOf(...traitsOf(site), Boolean(site.somewhere), site.service));
   return [...groups.values()].map((alike) =>
     alike.length === 1 ? alike[0] : { ...alike[0], ranges: merge(alike.flatMap((site) => site.ranges)) },

@@ -1,3 +1,4 @@
+import { oncePerObject } from '../../base/collections';
 import { subtract } from '../../base/spans';
 import { Traffic } from '../../base/traffic';
 import { Direction } from '../../model/filters';
@@ -18,7 +19,7 @@ import { joinSites, Site } from './site';
  */
 export function trace(vpc: Vpc, from: readonly Site[], to: readonly Site[], traffic: Traffic, call?: Call): Hop[] {
   if (from.length === 0 || to.length === 0) return [];
-  const [senders, receivers] = [bySubnet(vpc, from), bySubnet(vpc, to)];
+  const [senders, receivers] = [from, to].map(bySubnetIn(vpc));
   const [farSenders, farReceivers] = [farSide(from), farSide(to)];
   const reply = (sender: Site): Traffic => ({ ...traffic, ports: sender.replyPorts });
   const outsideOnly = from.some((site) => !site.inside) && to.some((site) => !site.inside);
@@ -53,7 +54,6 @@ export function groupHops(
   far: readonly Site[],
   traffic: Traffic,
 ): Hop[] {
-  const byGroups = (sites: readonly Site[]) => joinSites(sites, (site) => [site.inside, site.groupIds]);
   const peers = byGroups(far);
   return byGroups(near).flatMap((site) => judgeGroups(vpc, site, direction, peers, traffic));
 }
@@ -61,6 +61,13 @@ export function groupHops(
 function asSeen(sender: Site): Site {
   return sender.clients ? { ...sender, ...sender.clients } : sender;
 }
+
+// A party is an end of many flows, so its sites are joined once.
+const byGroups = oncePerObject((sites: readonly Site[]) => joinSites(sites, (site) => [site.inside, site.groupIds]));
+const bySubnetIn = oncePerObject((vpc: Vpc) => oncePerObject((sites: readonly Site[]) => bySubnet(vpc, sites)));
+const farSide = oncePerObject((sites: readonly Site[]) =>
+  joinSites(sites, (site) => [site.inside, site.replyPorts.first, site.somewhere && site.subnet?.id]),
+);
 
 /** Another VPC's groups are met on the way, and may name the sender's. */
 function bySubnet({ beyond }: Vpc, sites: readonly Site[]): Site[] {
@@ -71,10 +78,6 @@ function bySubnet({ beyond }: Vpc, sites: readonly Site[]): Site[] {
     site.replyPorts.first,
     beyond && site.groupIds,
   ]);
-}
-
-function farSide(sites: readonly Site[]): Site[] {
-  return joinSites(sites, (site) => [site.inside, site.replyPorts.first, site.somewhere && site.subnet?.id]);
 }
 
 /** Traffic that stays in one subnet meets neither its ACL nor its route table. */

@@ -1,11 +1,12 @@
+import { reportAsText } from '../../report/text';
 import { Report } from '../../rules/findings';
 import { applyGate, Gate, Outcome, passes } from '../../rules/gate';
 import { EXIT, printJson, Terminal } from '../terminal';
 import { Format } from './flags';
 
-/** Each loads only when it is asked for. */
+/** Each but the default loads only when it is asked for. */
 const WRITERS: Record<Format, () => Promise<(outcome: Outcome) => string | object>> = {
-  text: async () => (await import('../../report/text')).reportAsText,
+  text: async () => reportAsText,
   json: async () => (await import('../../report/json')).reportAsJson,
   html: async () => (await import('../../report/html/page')).reportAsHtml,
   sarif: async () => (await import('../../report/sarif')).reportAsSarif,

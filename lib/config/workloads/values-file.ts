@@ -4,7 +4,7 @@ import { MEBIBYTE, readText, refuseDeepNesting } from '../../base/files';
 import { InputError } from '../../base/input-error';
 import { mergeSettings, Settings } from '../../base/settings';
 import { isRecord } from '../../base/value';
-import { parseYamlDocuments, yamlValue } from '../../base/yaml';
+import { parseYamlDocuments, yamlValue } from '../../base/parsers/yaml';
 
 const TRUE = /^(y|Y|yes|Yes|YES|on|On|ON)$/;
 const FALSE = /^(n|N|no|No|NO|off|Off|OFF)$/;

@@ -1,8 +1,6 @@
-import { Aws, Lazy, Stack, Token } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import { aws_eks_v2 as eks, aws_iam as iam, Aws, Lazy, Stack, Token } from 'aws-cdk-lib';
 import { Construct, IConstruct } from 'constructs';
-import { groupBy, unique } from '../../base/collections';
+import { groupBy, unique } from '../../engine';
 import { propError } from '../private/errors';
 import { topStackOf } from '../private/owner-tag';
 

@@ -1,13 +1,19 @@
-import { AspectPriority, Aspects } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import { aws_eks_v2 as eks, aws_iam as iam, AspectPriority, Aspects } from 'aws-cdk-lib';
 import { Construct, IDependable } from 'constructs';
-import { mergeSettings, settingAt, Settings, settingsWith } from '../../base/settings';
-import { listOf } from '../../base/wording';
-import { AddonIdentity, AddonInput, AddonInputs, INPUT_KEYS } from '../../catalog/addon-identity';
-import { AddonFacts } from '../../catalog/feature';
-import { factsAbout } from '../../catalog/lookup';
-import { PolicyScope } from '../../catalog/permissions';
+import {
+  AddonFacts,
+  AddonIdentity,
+  AddonInput,
+  AddonInputs,
+  factsAbout,
+  INPUT_KEYS,
+  listOf,
+  mergeSettings,
+  PolicyScope,
+  settingAt,
+  Settings,
+  settingsWith,
+} from '../../engine';
 import { acknowledge, attachAwsPolicy } from '../private/acknowledge';
 import { propError } from '../private/errors';
 import { singleton } from '../private/singleton';

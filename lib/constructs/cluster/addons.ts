@@ -1,18 +1,28 @@
-import { Lazy, Stack } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as logs from 'aws-cdk-lib/aws-logs';
-import * as route53 from 'aws-cdk-lib/aws-route53';
-import * as s3 from 'aws-cdk-lib/aws-s3';
+import {
+  aws_eks_v2 as eks,
+  aws_iam as iam,
+  aws_logs as logs,
+  aws_route53 as route53,
+  aws_s3 as s3,
+  Lazy,
+  Stack,
+} from 'aws-cdk-lib';
 import { Construct, DependencyGroup, IDependable } from 'constructs';
-import { memoized } from '../../base/collections';
-import { mergeSettings, Settings, unlessEmpty } from '../../base/settings';
-import { AddonInputs } from '../../catalog/addon-identity';
-import { EKS_POD_IDENTITY_AGENT } from '../../catalog/addons/eks-pod-identity-agent';
-import { AddonFacts, AddonSurroundings } from '../../catalog/feature';
-import { ADDONS, factsAbout } from '../../catalog/lookup';
-import { configuredNeeds, isServiceNeed } from '../../catalog/needs';
-import { PolicyScope } from '../../catalog/permissions';
+import {
+  AddonFacts,
+  AddonInputs,
+  ADDONS,
+  AddonSurroundings,
+  configuredNeeds,
+  EKS_POD_IDENTITY_AGENT,
+  factsAbout,
+  isServiceNeed,
+  memoized,
+  mergeSettings,
+  PolicyScope,
+  Settings,
+  unlessEmpty,
+} from '../../engine';
 import { propError } from '../private/errors';
 import { singleton } from '../private/singleton';
 import { TagCollector } from '../private/tag-collector';

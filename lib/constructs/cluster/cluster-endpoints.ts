@@ -1,6 +1,5 @@
 import { DependencyGroup, IDependable } from 'constructs';
-import { Feature } from '../../catalog/feature';
-import { servicesOf } from '../../catalog/needs';
+import { Feature, servicesOf } from '../../engine';
 import { ExistingNetwork } from '../network/existing-network';
 import { KnownSubnet } from '../network/subnets';
 

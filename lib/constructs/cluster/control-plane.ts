@@ -1,13 +1,16 @@
-import { Duration, Names, Token, Validations } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as kms from 'aws-cdk-lib/aws-kms';
-import * as logs from 'aws-cdk-lib/aws-logs';
+import {
+  aws_ec2 as ec2,
+  aws_eks_v2 as eks,
+  aws_iam as iam,
+  aws_kms as kms,
+  aws_logs as logs,
+  Duration,
+  Names,
+  Token,
+  Validations,
+} from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { isCidr } from '../../base/addresses';
-import { API } from '../../catalog/features/api';
-import { needsBetween } from '../../catalog/needs';
+import { API, isCidr, needsBetween } from '../../engine';
 import { ExistingNetwork } from '../network/existing-network';
 import { attachAwsPolicy } from '../private/acknowledge';
 import { propError } from '../private/errors';

@@ -1,11 +1,14 @@
-import { Duration, Lazy, Stack, Token } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import { aws_eks_v2 as eks, aws_iam as iam, Duration, Lazy, Stack, Token } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { mergeSettings, Settings } from '../../base/settings';
-import { KnownChart, mirroredChart, mirroredImage } from '../../catalog/charts';
-import { ControllerFeature } from '../../catalog/feature';
-import { PolicyScope } from '../../catalog/permissions';
+import {
+  ControllerFeature,
+  KnownChart,
+  mergeSettings,
+  mirroredChart,
+  mirroredImage,
+  PolicyScope,
+  Settings,
+} from '../../engine';
 import { ExistingNetwork } from '../network/existing-network';
 import { acknowledge } from '../private/acknowledge';
 import { ClusterEndpoints } from './cluster-endpoints';

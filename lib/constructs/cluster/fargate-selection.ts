@@ -1,6 +1,5 @@
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import { matchesWildcards } from '../../base/wildcards';
+import { aws_eks_v2 as eks, aws_iam as iam } from 'aws-cdk-lib';
+import { matchesWildcards } from '../../engine';
 
 /** Which pods run on Fargate. Changing any of this replaces the profile, and its pods. */
 export interface FargateProfileOptions {

@@ -1,9 +1,6 @@
-import { Fn, Stack, Token } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import { aws_eks_v2 as eks, aws_iam as iam, Fn, Stack, Token } from 'aws-cdk-lib';
 import { Construct, IDependable } from 'constructs';
-import { IRSA } from '../../catalog/features/irsa';
-import { POD_IDENTITY } from '../../catalog/features/pod-identity';
+import { IRSA, POD_IDENTITY } from '../../engine';
 import { digest } from '../private/digest';
 import { propError } from '../private/errors';
 import { ClusterEndpoints } from './cluster-endpoints';

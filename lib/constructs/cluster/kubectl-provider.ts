@@ -1,11 +1,13 @@
-import { CfnElement, Stack } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as lambda from 'aws-cdk-lib/aws-lambda';
+import {
+  aws_ec2 as ec2,
+  aws_eks_v2 as eks,
+  aws_iam as iam,
+  aws_lambda as lambda,
+  CfnElement,
+  Stack,
+} from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { isRecord } from '../../base/value';
-import { BUILT_IN_KUBECTL, kubectlLayerPackage, MAX_KUBECTL_SKEW, minorOf } from '../../catalog/versions';
+import { BUILT_IN_KUBECTL, isRecord, kubectlLayerPackage, MAX_KUBECTL_SKEW, minorOf } from '../../engine';
 import { ExistingNetwork } from '../network/existing-network';
 import { acknowledge, acknowledgeManagedPolicy } from '../private/acknowledge';
 import { propError } from '../private/errors';

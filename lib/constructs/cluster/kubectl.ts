@@ -1,12 +1,6 @@
-import { Lazy, RemovalPolicy } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
+import { aws_eks_v2 as eks, Lazy, RemovalPolicy } from 'aws-cdk-lib';
 import { Construct, DependencyGroup } from 'constructs';
-import { present } from '../../base/collections';
-import { isRecord } from '../../base/value';
-import { ECR_CHARTS } from '../../catalog/features/ecr-charts';
-import { KUBECTL } from '../../catalog/features/kubectl';
-import { needsBetween } from '../../catalog/needs';
-import { isPrivateEcr } from '../../catalog/registries';
+import { ECR_CHARTS, isPrivateEcr, isRecord, KUBECTL, needsBetween, present } from '../../engine';
 import { acknowledge } from '../private/acknowledge';
 import { propError } from '../private/errors';
 import { connect, createGroup, sideOf } from '../private/security-groups';

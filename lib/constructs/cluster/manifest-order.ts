@@ -1,7 +1,6 @@
-import { Aspects } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
+import { aws_eks_v2 as eks, Aspects } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { isRecord } from '../../base/value';
+import { isRecord } from '../../engine';
 import { followByDefault } from '../private/dependencies';
 
 type KubernetesObject = Record<string, unknown>;

@@ -1,13 +1,6 @@
-import { Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { aws_ec2 as ec2, Token } from 'aws-cdk-lib';
 import { Construct, IConstruct } from 'constructs';
-import { isIpv4Address } from '../../base/addresses';
-import { tcp, widest } from '../../base/traffic';
-import { known } from '../../base/value';
-import { Feature } from '../../catalog/feature';
-import { FARGATE } from '../../catalog/features/fargate';
-import { NODES } from '../../catalog/features/nodes';
-import { needsBetween, Role } from '../../catalog/needs';
+import { FARGATE, Feature, isIpv4Address, known, needsBetween, NODES, Role, tcp, widest } from '../../engine';
 import { ExistingNetwork } from '../network/existing-network';
 import { allowOut, connect, Side, sideOf } from '../private/security-groups';
 import { ControlPlane } from './control-plane';

@@ -1,7 +1,5 @@
 import { Token } from 'aws-cdk-lib';
-import { present } from '../../base/collections';
-import { interfaceLimitsOf, maxPodsOf } from '../../catalog/instance-types';
-import { SnapshotFacts } from '../../engine';
+import { interfaceLimitsOf, maxPodsOf, present, SnapshotFacts } from '../../engine';
 import { PodNetworkingOptions } from './pod-networking';
 
 /** How the CNI's settings change the number of pods that fit on a node. */

@@ -1,11 +1,6 @@
 import { Fn, Lazy, Stack, Token } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { unique } from '../../base/collections';
-import { NODES } from '../../catalog/features/nodes';
-import { POD_IDENTITY } from '../../catalog/features/pod-identity';
-import { isServiceNeed } from '../../catalog/needs';
-import { serviceHost, urlSuffixOf } from '../../catalog/services';
-import { parseProxy, Proxy } from '../../model/proxy';
+import { isServiceNeed, NODES, parseProxy, POD_IDENTITY, Proxy, serviceHost, unique, urlSuffixOf } from '../../engine';
 import { ExistingNetwork } from '../network/existing-network';
 import { propError } from '../private/errors';
 import { ClusterEndpoints } from './cluster-endpoints';

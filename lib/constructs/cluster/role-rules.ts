@@ -1,5 +1,4 @@
-import { AspectPriority, Aspects, CfnResource, Token } from 'aws-cdk-lib';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import { aws_iam as iam, AspectPriority, Aspects, CfnResource, Token } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
 import { propError } from '../private/errors';
 

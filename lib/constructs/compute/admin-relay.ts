@@ -1,14 +1,25 @@
-import { CfnOutput, Duration, Lazy, Stack, Token } from 'aws-cdk-lib';
-import * as autoscaling from 'aws-cdk-lib/aws-autoscaling';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as kms from 'aws-cdk-lib/aws-kms';
+import {
+  aws_autoscaling as autoscaling,
+  aws_ec2 as ec2,
+  aws_iam as iam,
+  aws_kms as kms,
+  CfnOutput,
+  Duration,
+  Lazy,
+  Stack,
+  Token,
+} from 'aws-cdk-lib';
 import { Construct, IConstruct } from 'constructs';
-import { tcp } from '../../base/traffic';
-import { ADMIN_RELAY } from '../../catalog/features/admin-relay';
-import { architectureOf } from '../../catalog/instance-types';
-import { OWNER_TAG, RELAY_TAG } from '../../catalog/marks';
-import { isServiceNeed, needsBetween, servicesOf } from '../../catalog/needs';
+import {
+  ADMIN_RELAY,
+  architectureOf,
+  isServiceNeed,
+  needsBetween,
+  OWNER_TAG,
+  RELAY_TAG,
+  servicesOf,
+  tcp,
+} from '../../engine';
 import { ControlPlane } from '../cluster/control-plane';
 import { ExistingNetwork } from '../network/existing-network';
 import { acknowledge } from '../private/acknowledge';

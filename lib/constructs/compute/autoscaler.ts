@@ -1,6 +1,6 @@
 import { Stack } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { AUTOSCALER_TAG, autoscalerImageTag, CLUSTER_AUTOSCALER } from '../../catalog/features/cluster-autoscaler';
+import { AUTOSCALER_TAG, autoscalerImageTag, CLUSTER_AUTOSCALER } from '../../engine';
 import { ControlPlane } from '../cluster/control-plane';
 import { Controller, ControllerHost, ControllerOptions, SYSTEM_TOLERATIONS } from '../cluster/controller';
 import { NodeTemplate } from './node-template';

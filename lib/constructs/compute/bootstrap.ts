@@ -1,7 +1,5 @@
 import { Fn, Token } from 'aws-cdk-lib';
-import { formatAddress, parseRange } from '../../base/addresses';
-import { groupBy } from '../../base/collections';
-import { mergeSettings, Settings, unlessEmpty } from '../../base/settings';
+import { formatAddress, groupBy, mergeSettings, parseRange, Settings, unlessEmpty } from '../../engine';
 import { NodeOs } from './node-options';
 import { MimePart, toMultipart, toToml, toYaml } from './user-data';
 

@@ -1,11 +1,6 @@
-import { Stack } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as logs from 'aws-cdk-lib/aws-logs';
+import { aws_eks_v2 as eks, aws_iam as iam, aws_logs as logs, Stack } from 'aws-cdk-lib';
 import { Construct, DependencyGroup, IDependable } from 'constructs';
-import { FARGATE } from '../../catalog/features/fargate';
-import { FARGATE_LOGS } from '../../catalog/features/fargate-logs';
-import { allow, prefixed } from '../../catalog/permissions';
+import { allow, FARGATE, FARGATE_LOGS, prefixed } from '../../engine';
 import { Addons } from '../cluster/addons';
 import { ClusterEndpoints } from '../cluster/cluster-endpoints';
 import { ControlPlane } from '../cluster/control-plane';

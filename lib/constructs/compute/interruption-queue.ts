@@ -1,8 +1,6 @@
-import { Token } from 'aws-cdk-lib';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as sqs from 'aws-cdk-lib/aws-sqs';
+import { aws_iam as iam, aws_sqs as sqs, Token } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { CONSUME_ACTIONS } from '../../catalog/permissions';
+import { CONSUME_ACTIONS } from '../../engine';
 import { propError } from '../private/errors';
 import { createEventQueue, INSTANCE_EVENTS } from './event-queue';
 

@@ -1,12 +1,6 @@
-import { Fn, Lazy, Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as kms from 'aws-cdk-lib/aws-kms';
+import { aws_ec2 as ec2, aws_eks_v2 as eks, aws_kms as kms, Fn, Lazy, Token } from 'aws-cdk-lib';
 import { Construct, DependencyGroup, IDependable } from 'constructs';
-import { present, unique } from '../../base/collections';
-import { Settings, unlessEmpty } from '../../base/settings';
-import { NODES } from '../../catalog/features/nodes';
-import { OWNER_TAG } from '../../catalog/marks';
+import { NODES, OWNER_TAG, present, Settings, unique, unlessEmpty } from '../../engine';
 import { ClusterEndpoints } from '../cluster/cluster-endpoints';
 import { ControlPlane } from '../cluster/control-plane';
 import { NodeSecurity } from '../cluster/node-security';

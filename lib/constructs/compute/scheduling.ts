@@ -1,7 +1,6 @@
-import { Token } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
+import { aws_eks_v2 as eks, Token } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { LABEL_KEY, LABEL_VALUE } from '../../catalog/labels';
+import { LABEL_KEY, LABEL_VALUE } from '../../engine';
 import { propError } from '../private/errors';
 import { Taint } from './bootstrap';
 

@@ -1,5 +1,5 @@
 import { Construct } from 'constructs';
-import { drainedTag, TERMINATION_HANDLER } from '../../catalog/features/termination-handler';
+import { drainedTag, TERMINATION_HANDLER } from '../../engine';
 import {
   Controller,
   ControllerHost,

@@ -1,6 +1,5 @@
 import { Token } from 'aws-cdk-lib';
-import { messageOf } from '../../base/input-error';
-import { Settings } from '../../base/settings';
+import { messageOf, Settings } from '../../engine';
 
 /* eslint-disable @typescript-eslint/no-require-imports -- most nodes have no user data, and these are slow to load */
 const yaml = () => require('yaml') as typeof import('yaml');

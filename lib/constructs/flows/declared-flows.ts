@@ -1,9 +1,6 @@
-import { Lazy, Reference, Stack, Token, Tokenization } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { aws_ec2 as ec2, Lazy, Reference, Stack, Token, Tokenization } from 'aws-cdk-lib';
 import { Construct, IConstruct } from 'constructs';
-import { present } from '../../base/collections';
-import { listOf } from '../../base/wording';
-import { HOST_NAME } from '../../catalog/registries';
+import { HOST_NAME, listOf, present } from '../../engine';
 import { propError } from '../private/errors';
 import { metadataList } from '../private/metadata';
 import { topStackOf } from '../private/owner-tag';

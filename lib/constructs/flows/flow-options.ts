@@ -1,4 +1,4 @@
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { aws_ec2 as ec2 } from 'aws-cdk-lib';
 
 /** Traffic from pods to one destination: give one of `to`, `address`, `service` and `host`. */
 export interface FlowOptions {

@@ -1,7 +1,6 @@
 import { Stack, Validations } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { tagsForFlag } from '../../base/tag-flags';
-import { LOAD_BALANCER_CONTROLLER } from '../../catalog/features/load-balancer-controller';
+import { LOAD_BALANCER_CONTROLLER, tagsForFlag } from '../../engine';
 import { ControlPlane } from '../cluster/control-plane';
 import { Controller, ControllerHost, ControllerOptions, SYSTEM_TOLERATIONS } from '../cluster/controller';
 import { Ordering } from '../cluster/ordering';

@@ -1,10 +1,6 @@
-import { Tags, Token } from 'aws-cdk-lib';
-import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
+import { aws_elasticloadbalancingv2 as elbv2, Tags, Token } from 'aws-cdk-lib';
 import { Construct, IConstruct } from 'constructs';
-import { InputError } from '../../base/input-error';
-import { Span, span } from '../../base/spans';
-import { AUTO_MODE_DOMAIN, AUTO_MODE_TAG } from '../../catalog/auto-mode';
-import { TARGET_PORT_ANNOTATION } from '../../catalog/marks';
+import { AUTO_MODE_DOMAIN, AUTO_MODE_TAG, InputError, span, Span, TARGET_PORT_ANNOTATION } from '../../engine';
 import { ControlPlane } from '../cluster/control-plane';
 import { Kubectl } from '../cluster/kubectl';
 import { NodeSecurity } from '../cluster/node-security';

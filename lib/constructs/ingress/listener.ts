@@ -1,9 +1,6 @@
-import { CfnResource, Stack } from 'aws-cdk-lib';
-import * as acm from 'aws-cdk-lib/aws-certificatemanager';
-import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
+import { aws_certificatemanager as acm, aws_elasticloadbalancingv2 as elbv2, CfnResource, Stack } from 'aws-cdk-lib';
 import { Construct, IConstruct } from 'constructs';
-import { span, Span } from '../../base/spans';
-import { Traffic } from '../../base/traffic';
+import { span, Span, Traffic } from '../../engine';
 import { ExistingNetwork } from '../network/existing-network';
 import { digest } from '../private/digest';
 import { propError } from '../private/errors';

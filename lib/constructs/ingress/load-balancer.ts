@@ -1,9 +1,6 @@
-import { CfnOutput, Lazy, Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as elbv2 from 'aws-cdk-lib/aws-elasticloadbalancingv2';
-import * as s3 from 'aws-cdk-lib/aws-s3';
+import { aws_ec2 as ec2, aws_elasticloadbalancingv2 as elbv2, aws_s3 as s3, CfnOutput, Lazy, Token } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { unique } from '../../base/collections';
+import { unique } from '../../engine';
 import { KnownSubnet, onePerZone } from '../network/subnets';
 import { acknowledge } from '../private/acknowledge';
 import { deferDummies } from '../private/dummy-values';

@@ -1,7 +1,6 @@
 import { Token } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { isIpv4Address, parseRanges } from '../../base/addresses';
-import { covers } from '../../base/spans';
+import { covers, isIpv4Address, parseRanges } from '../../engine';
 import { KnownSubnet } from '../network/subnets';
 import { propError } from '../private/errors';
 

@@ -9,9 +9,15 @@ import {
 // The package's index loads every rule of every pack, which takes a third of a second.
 import { INagValidationContext, NagPack } from 'cdk-nag/lib/nag-pack';
 import { IConstruct } from 'constructs';
-import { present, uniqueBy } from '../../base/collections';
-import { judgeStacks, lacksSnapshot, LoadedSnapshot, lookupsIn, readAssembly, requireSnapshotUsed } from '../../engine';
-import { findAcknowledgement, PACK_NAME, toAcknowledgements } from '../../model/acknowledgements';
+import {
+  checks,
+  findAcknowledgement,
+  LoadedSnapshot,
+  PACK_NAME,
+  present,
+  toAcknowledgements,
+  uniqueBy,
+} from '../../engine';
 import { registryOf } from './registry';
 import { explainResourceLimit } from './resource-limit';
 import { afterLoneSynth, isPluginOf } from './stages';
@@ -104,7 +110,7 @@ export class PrivateEksChecks extends NagPack {
   /** Judges what `stage` has written, and reports on the part of it under `scope`. */
   private judge(stage: Stage, scope: IConstruct): PolicyValidationPluginReport {
     const app = stage.node.root;
-    const { stacks, pendingLookups } = readAssembly(stage.outdir);
+    const { stacks, pendingLookups } = checks.readAssembly(stage.outdir);
     // The CDK's command line will do these lookups and run the app again, unless this run fails.
     const isUnderCdk = process.env.CDK_CLI_ASM_VERSION !== undefined;
     if (isUnderCdk && pendingLookups.some((key) => app.node.tryGetContext(key) === undefined))
@@ -116,9 +122,9 @@ export class PrivateEksChecks extends NagPack {
       node.metadata.flatMap((entry) => toAcknowledgements(node.path, entry)),
     );
     const lookups = [...lookupScopes, ...constructs.filter(Stack.isStack)].flatMap(({ node }) =>
-      lookupsIn(node.getAllContext()),
+      checks.lookupsIn(node.getAllContext()),
     );
-    const report = judgeStacks({
+    const report = checks.judgeStacks({
       stacks,
       acknowledgements,
       snapshots: present([this.snapshot, ...snapshots]),
@@ -126,13 +132,13 @@ export class PrivateEksChecks extends NagPack {
     });
     // A snapshot that one stage does not use may be another's.
     const isWholeApp = stage === app;
-    if (isWholeApp) for (const snapshot of packSnapshots) requireSnapshotUsed(report, snapshot);
+    if (isWholeApp) for (const snapshot of packSnapshots) checks.requireSnapshotUsed(report, snapshot);
 
     this.pathsInScope.clear();
     super.validateScope(scope);
     const isInScope = (path: string) => this.pathsInScope.has(path) || isWithin(path, scope.node.path);
     // Without a snapshot, the note below says the same.
-    const isSaidOnce = ({ id }: { id: string }) => id !== 'nothing-judged' || !lacksSnapshot(report);
+    const isSaidOnce = ({ id }: { id: string }) => id !== 'nothing-judged' || !checks.lacksSnapshot(report);
     const findings = report.findings.filter(isSaidOnce).filter(({ paths }) => scope === stage || paths.some(isInScope));
 
     // To the command line, this setting also means --no-validation, which leaves a pipeline's stacks out of its report.
@@ -147,7 +153,7 @@ export class PrivateEksChecks extends NagPack {
     const firstStack = constructs.filter(Stack.isStack).find(({ node }) => node.scopes.includes(stage));
     const notes = [
       ...(isWholeApp ? unusedSnapshots(report, registryOf(app)) : []),
-      ...(lacksSnapshot(report) ? [NO_SNAPSHOT] : []),
+      ...(checks.lacksSnapshot(report) ? [NO_SNAPSHOT] : []),
     ]
       .filter(({ ruleName }) => !findAcknowledgement(acknowledgements, { id: ruleName, resources: [], paths }))
       .map((note) => ({ ...note, violatingResources: [{ constructPath: firstStack?.node.path, locations: [] }] }));

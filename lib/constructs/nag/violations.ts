@@ -1,7 +1,5 @@
 import { PolicyViolation } from 'aws-cdk-lib';
-import { uniqueBy } from '../../base/collections';
-import { listOf } from '../../base/wording';
-import { Finding, fixText, isSnapshotUsed, printable, Report, vpcIdsIn, WHAT_A_SNAPSHOT_ADDS } from '../../engine';
+import { checks, listOf, uniqueBy, vpcIdsIn } from '../../engine';
 import { Registry } from './registry';
 
 /** About the run, and no one resource. */
@@ -10,18 +8,18 @@ type Note = Omit<PolicyViolation, 'violatingResources'>;
 export const NO_SNAPSHOT: Note = {
   ruleName: 'no-snapshot',
   severity: 'info',
-  description: `${WHAT_A_SNAPSHOT_ADDS}\nTake one with \`private-eks snapshot\`, and pass it as \`snapshot\`.`,
+  description: `${checks.WHAT_A_SNAPSHOT_ADDS}\nTake one with \`private-eks snapshot\`, and pass it as \`snapshot\`.`,
 };
 
-export function unusedSnapshots(report: Report, { snapshots, packSnapshots }: Registry): Note[] {
+export function unusedSnapshots(report: checks.Report, { snapshots, packSnapshots }: Registry): Note[] {
   // A network need not hold a cluster, so its snapshot is in doubt only while some cluster has none.
   const doubtful = report.clusters.some(({ topology }) => !topology.snapshot) ? snapshots : packSnapshots;
   const notes = doubtful
-    .filter((snapshot) => !isSnapshotUsed(report, snapshot))
+    .filter((snapshot) => !checks.isSnapshotUsed(report, snapshot))
     .map(({ source, data }) => ({
       ruleName: 'snapshot-unused',
       severity: 'warning',
-      description: printable(
+      description: checks.printable(
         `${source} was not used by the checks: no cluster is known to be in ${listOf(vpcIdsIn(data))}.`,
       ),
       fix: "Take a snapshot of the cluster's VPC, and give that VPC or its subnets by id. A VPC that the app creates needs none.",
@@ -29,13 +27,13 @@ export function unusedSnapshots(report: Report, { snapshots, packSnapshots }: Re
   return uniqueBy(notes, ({ description }) => description);
 }
 
-export function toViolation(finding: Finding): PolicyViolation {
+export function toViolation(finding: checks.Finding): PolicyViolation {
   const [{ logicalId, file, constructPath }] = finding.origins;
   return {
     ruleName: finding.id,
     severity: finding.severity,
-    description: printable(`${finding.headline}. ${finding.detail}`),
-    fix: printable(fixText(finding)),
+    description: checks.printable(`${finding.headline}. ${finding.detail}`),
+    fix: checks.printable(checks.fixText(finding)),
     // The CDK prints a violation once for each resource, and one cause should be read once.
     violatingResources: [{ resourceLogicalId: logicalId, templatePath: file, constructPath, locations: [] }],
   };

@@ -1,5 +1,4 @@
-import { InputError } from '../../base/input-error';
-import { LoadedSnapshot, readSnapshot, snapshotFromObject } from '../../engine';
+import { InputError, LoadedSnapshot, readSnapshot, snapshotFromObject } from '../../engine';
 
 /** What EC2's `Describe*` calls say about a VPC. `private-eks snapshot` takes one. */
 export class VpcSnapshot {

@@ -1,18 +1,16 @@
-import { Lazy, Stack, Token, Validations } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import { aws_ec2 as ec2, aws_iam as iam, Lazy, Stack, Token, Validations } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { present } from '../../base/collections';
-import { tcp } from '../../base/traffic';
 import {
   endpointOffer,
   endpointServiceName,
   hasRegionalName,
   isGlobalService,
   partitionOf,
+  present,
   serviceRegionOf,
-} from '../../catalog/services';
-import { SnapshotFacts } from '../../engine';
+  SnapshotFacts,
+  tcp,
+} from '../../engine';
 import { propError } from '../private/errors';
 import { tagAsOwned } from '../private/owner-tag';
 import { admit, createGroup } from '../private/security-groups';

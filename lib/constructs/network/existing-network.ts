@@ -1,8 +1,15 @@
-import { Stack, Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { aws_ec2 as ec2, Stack, Token } from 'aws-cdk-lib';
 import { Construct, DependencyGroup, IDependable } from 'constructs';
-import { present } from '../../base/collections';
-import { factsOf, ownPart, requireRegion, requireVpc, SnapshotFacts, vpcIdsIn, vpcOfSubnets } from '../../engine';
+import {
+  factsOf,
+  ownPart,
+  present,
+  requireRegion,
+  requireVpc,
+  SnapshotFacts,
+  vpcIdsIn,
+  vpcOfSubnets,
+} from '../../engine';
 import { PrivateEksChecks } from '../nag/private-eks-checks';
 import { registryOf } from '../nag/registry';
 import { VpcSnapshot } from '../nag/vpc-snapshot';

@@ -1,5 +1,4 @@
-import { ContextProvider, Stack, Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { aws_ec2 as ec2, ContextProvider, Stack, Token } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { SnapshotFacts } from '../../engine';
 import { registryOf } from '../nag/registry';

@@ -1,10 +1,6 @@
-import { Annotations, Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { aws_ec2 as ec2, Annotations, Token } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { parseRanges, toCidrs } from '../../base/addresses';
-import { present, unique } from '../../base/collections';
-import { listOf } from '../../base/wording';
-import { NO_ROUTE_TABLE, SnapshotFacts } from '../../engine';
+import { listOf, NO_ROUTE_TABLE, parseRanges, present, SnapshotFacts, toCidrs, unique } from '../../engine';
 import { deferDummies, isDummy } from '../private/dummy-values';
 import { propError } from '../private/errors';
 

@@ -1,7 +1,6 @@
-import { Stack, Token, Validations } from 'aws-cdk-lib';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import { aws_iam as iam, Stack, Token, Validations } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { partitionOf } from '../../catalog/services';
+import { partitionOf } from '../../engine';
 
 /** Tells cdk-nag's AwsSolutions pack why one of its rules does not apply to this construct. */
 export function acknowledge(scope: IConstruct, rule: string, reason: string): void {

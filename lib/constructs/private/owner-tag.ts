@@ -1,6 +1,6 @@
 import { Stack, Tags } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { OWNER_TAG } from '../../catalog/marks';
+import { OWNER_TAG } from '../../engine';
 
 /** A nested stack's name is not known until it is deployed, so its top-level stack answers for it. */
 export function topStackOf(scope: IConstruct): Stack {

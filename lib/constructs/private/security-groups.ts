@@ -1,8 +1,6 @@
-import { CfnResource, Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { aws_ec2 as ec2, CfnResource, Token } from 'aws-cdk-lib';
 import { Construct, IConstruct } from 'constructs';
-import { isCidr } from '../../base/addresses';
-import { describePorts, Traffic } from '../../base/traffic';
+import { describePorts, isCidr, Traffic } from '../../engine';
 import { acknowledge } from './acknowledge';
 import { propError } from './errors';
 import { tagAsOwned } from './owner-tag';

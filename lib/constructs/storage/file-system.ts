@@ -1,11 +1,6 @@
-import { Stack, Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as efs from 'aws-cdk-lib/aws-efs';
-import * as kms from 'aws-cdk-lib/aws-kms';
+import { aws_ec2 as ec2, aws_efs as efs, aws_kms as kms, Stack, Token } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { AWS_EFS_CSI_DRIVER } from '../../catalog/addons/aws-efs-csi-driver';
-import { EFS } from '../../catalog/features/efs';
-import { needsBetween } from '../../catalog/needs';
+import { AWS_EFS_CSI_DRIVER, EFS, needsBetween } from '../../engine';
 import { Addons } from '../cluster/addons';
 import { ClusterEndpoints } from '../cluster/cluster-endpoints';
 import { Identities } from '../cluster/identities';

@@ -1,8 +1,6 @@
-import * as kms from 'aws-cdk-lib/aws-kms';
+import { aws_kms as kms } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { Settings } from '../../base/settings';
-import { AWS_EBS_CSI_DRIVER } from '../../catalog/addons/aws-ebs-csi-driver';
-import { AUTO_MODE_DOMAIN } from '../../catalog/auto-mode';
+import { AUTO_MODE_DOMAIN, AWS_EBS_CSI_DRIVER, Settings } from '../../engine';
 import { Addons } from '../cluster/addons';
 import { Kubectl } from '../cluster/kubectl';
 import { Ordering } from '../cluster/ordering';

@@ -1,9 +1,6 @@
-import { Aws, RemovalPolicy, Token, Validations } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import { aws_ec2 as ec2, aws_eks_v2 as eks, aws_iam as iam, Aws, RemovalPolicy, Token, Validations } from 'aws-cdk-lib';
 import { Construct, DependencyGroup } from 'constructs';
-import { TARGET_PORT_ANNOTATION } from '../../catalog/marks';
+import { TARGET_PORT_ANNOTATION } from '../../engine';
 import { metadataOf, requireWholeObjects } from '../cluster/kubectl';
 import { bindWorkloadRole, ServiceAccountRoleOptions } from '../cluster/workload-role';
 import { DeclaredFlows } from '../flows/declared-flows';

@@ -1,11 +1,6 @@
-import { Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as ssm from 'aws-cdk-lib/aws-ssm';
+import { aws_ec2 as ec2, aws_eks_v2 as eks, aws_iam as iam, aws_ssm as ssm, Token } from 'aws-cdk-lib';
 import { Construct, DependencyGroup } from 'constructs';
-import { ECR_CHARTS } from '../../catalog/features/ecr-charts';
-import { parameterName, PublishedKey } from '../../catalog/marks';
+import { ECR_CHARTS, parameterName, PublishedKey } from '../../engine';
 import { Access } from '../cluster/access';
 import { ClusterEndpoints } from '../cluster/cluster-endpoints';
 import { ControlPlane } from '../cluster/control-plane';

@@ -1,7 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Stage } from 'aws-cdk-lib';
-import * as lambda from 'aws-cdk-lib/aws-lambda';
+import { aws_lambda as lambda, Stage } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { digest } from '../private/digest';
 

@@ -1,7 +1,7 @@
 import { X509Certificate } from 'node:crypto';
 import { Token, Validations } from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { unique } from '../../base/collections';
+import { unique } from '../../engine';
 import { propError } from '../private/errors';
 import { parseCertificates } from './certificates';
 

@@ -1,4 +1,3 @@
-import { gunzipSync } from 'node:zlib';
 import { present, unique } from '../../base/collections';
 import { Fields } from '../../base/fields';
 import { MEBIBYTE } from '../../base/files';
@@ -131,6 +130,8 @@ function bytesOf(userData: Text): number {
 function decodeUserData(text: string): string {
   if (!isBase64(text)) return text;
   const bytes = Buffer.from(text, 'base64');
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- most templates leave it unencoded
+  const { gunzipSync } = require('node:zlib') as typeof import('node:zlib');
   try {
     return gunzipSync(bytes, { maxOutputLength: MAX_USER_DATA_BYTES }).toString();
   } catch {

@@ -77,24 +77,21 @@ function toTable(
   rangesOfList: (id: Id) => readonly Span[] | undefined,
 ): TransitTable {
   const unreadListIds: Id[] = [];
-  const ranked: (TransitRoute & { readonly rank: number })[] = [];
-  for (const { DestinationCidrBlock, PrefixListId, Type, State, TransitGatewayAttachments = [] } of table.Routes ??
-    []) {
-    if (State !== 'active' && !isLive(State)) continue;
-    const own = parseRange(DestinationCidrBlock);
-    const ranges = own ? [own] : rangesOfList(PrefixListId ?? '');
-    if (!ranges) unreadListIds.push(PrefixListId ?? 'a prefix list');
+  const routes: TransitRoute[] = [];
+  table.Routes?.forEach(({ DestinationCidrBlock, PrefixListId, Type, State, TransitGatewayAttachments = [] }) => {
+    if (State !== 'active' && !isLive(State)) return;
     const named = TransitGatewayAttachments.map((each) => each.TransitGatewayAttachmentId);
     const attachmentIds = State?.toLowerCase() === 'blackhole' ? [] : named.length > 0 ? named : [UNNAMED_ATTACHMENT];
-    // Among equal prefixes a static route beats a prefix list's, which beats a propagated one.
-    const kind = PrefixListId ? 1 : Type === 'propagated' ? 2 : 0;
-    for (const range of ranges ?? [])
-      ranked.push({ range, attachmentIds, rank: Math.log2(Number(range.last - range.first + 1n)) * 3 + kind });
-  }
+    const kind = PrefixListId ? 'prefix-list' : Type === 'propagated' ? 'propagated' : 'static';
+    const own = parseRange(DestinationCidrBlock);
+    const ranges = own ? [own] : rangesOfList(PrefixListId ?? '');
+    if (ranges) ranges.forEach((range) => routes.push({ range, attachmentIds, kind }));
+    else unreadListIds.push(PrefixListId ?? 'a prefix list');
+  });
   return {
     id: table.TransitGatewayRouteTableId,
     origin,
-    routes: ranked.sort((a, b) => a.rank - b.rank),
+    routes,
     isWhole: !table.AdditionalRoutesAvailable,
     unreadListIds,
   };

@@ -1,17 +1,19 @@
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import { aws_eks_v2 as eks, aws_iam as iam } from 'aws-cdk-lib';
 import { Construct, DependencyGroup } from 'constructs';
 import {
+  allow,
   AUTO_MODE_CLUSTER_POLICIES,
   AUTO_MODE_DOMAIN,
   AUTO_MODE_TAG,
   BUILT_IN_CLASS,
   BUILT_IN_POOLS,
   NODE_LIFE,
-} from '../../../catalog/auto-mode';
-import { NODES } from '../../../catalog/features/nodes';
-import { POD_IDENTITY } from '../../../catalog/features/pod-identity';
-import { allow, PolicyScope, prefixed, toUseVolumeKey } from '../../../catalog/permissions';
+  NODES,
+  POD_IDENTITY,
+  PolicyScope,
+  prefixed,
+  toUseVolumeKey,
+} from '../../../engine';
 import { Kubectl } from '../../cluster/kubectl';
 import { acknowledge } from '../../private/acknowledge';
 import { propError } from '../../private/errors';

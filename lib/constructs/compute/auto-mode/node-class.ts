@@ -1,11 +1,15 @@
-import { Lazy, Token } from 'aws-cdk-lib';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import { aws_iam as iam, Lazy, Token } from 'aws-cdk-lib';
 import { Construct, IDependable } from 'constructs';
-import { unique } from '../../../base/collections';
-import { mergeSettings, Settings, unlessEmpty } from '../../../base/settings';
-import { AUTO_MODE_DOMAIN, MOST_PROXY_EXEMPTIONS } from '../../../catalog/auto-mode';
-import { NODES } from '../../../catalog/features/nodes';
-import { OWNER_TAG } from '../../../catalog/marks';
+import {
+  AUTO_MODE_DOMAIN,
+  mergeSettings,
+  MOST_PROXY_EXEMPTIONS,
+  NODES,
+  OWNER_TAG,
+  Settings,
+  unique,
+  unlessEmpty,
+} from '../../../engine';
 import { KnownSubnet } from '../../network/subnets';
 import { propError } from '../../private/errors';
 import { topStackOf } from '../../private/owner-tag';

@@ -1,9 +1,14 @@
-import { Token } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
+import { aws_ec2 as ec2, Token } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { present, unique } from '../../../base/collections';
-import { versionInRelease } from '../../../catalog/images';
-import { Accelerator, acceleratorOf, Architecture, architectureOf } from '../../../catalog/instance-types';
+import {
+  Accelerator,
+  acceleratorOf,
+  Architecture,
+  architectureOf,
+  present,
+  unique,
+  versionInRelease,
+} from '../../../engine';
 import { propError } from '../../private/errors';
 import { NodeOs } from '../node-options';
 

@@ -1,12 +1,14 @@
-import { Lazy, Token, Tokenization } from 'aws-cdk-lib';
-import * as autoscaling from 'aws-cdk-lib/aws-autoscaling';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
+import {
+  aws_autoscaling as autoscaling,
+  aws_ec2 as ec2,
+  aws_eks_v2 as eks,
+  aws_iam as iam,
+  Lazy,
+  Token,
+  Tokenization,
+} from 'aws-cdk-lib';
 import { Construct } from 'constructs';
-import { unlessEmpty } from '../../../base/settings';
-import { drainedTag } from '../../../catalog/features/termination-handler';
-import { KUBERNETES_TAG } from '../../../catalog/marks';
+import { drainedTag, KUBERNETES_TAG, unlessEmpty } from '../../../engine';
 import { acknowledge } from '../../private/acknowledge';
 import { propError } from '../../private/errors';
 import { autoscalerTags } from '../autoscaler';

@@ -1,13 +1,18 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { CustomResource, Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as lambda from 'aws-cdk-lib/aws-lambda';
-import * as logs from 'aws-cdk-lib/aws-logs';
+import {
+  aws_eks_v2 as eks,
+  aws_iam as iam,
+  aws_lambda as lambda,
+  aws_logs as logs,
+  CustomResource,
+  Duration,
+  RemovalPolicy,
+  Stack,
+} from 'aws-cdk-lib';
 import { Construct } from 'constructs';
 import { PACKAGE_ROOT } from '../../../base/package-root';
-import { TARGET_ATTACHMENT_TYPE } from '../../../catalog/marks';
+import { TARGET_ATTACHMENT_TYPE } from '../../../engine';
 import { ControlPlane } from '../../cluster/control-plane';
 import { acknowledge } from '../../private/acknowledge';
 

@@ -1,9 +1,6 @@
-import { Stack } from 'aws-cdk-lib';
-import * as ec2 from 'aws-cdk-lib/aws-ec2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as sqs from 'aws-cdk-lib/aws-sqs';
+import { aws_ec2 as ec2, aws_iam as iam, aws_sqs as sqs, Stack } from 'aws-cdk-lib';
 import { Construct, DependencyGroup, IDependable } from 'constructs';
-import { KARPENTER, KARPENTER_CRDS } from '../../../catalog/features/karpenter';
+import { KARPENTER, KARPENTER_CRDS } from '../../../engine';
 import { Addons } from '../../cluster/addons';
 import {
   Controller,

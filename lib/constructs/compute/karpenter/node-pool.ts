@@ -1,6 +1,6 @@
 import { Duration } from 'aws-cdk-lib';
 import { IConstruct } from 'constructs';
-import { mergeSettings, Settings, unlessEmpty } from '../../../base/settings';
+import { mergeSettings, Settings, unlessEmpty } from '../../../engine';
 import { propError } from '../../private/errors';
 import { checkLabels, toTaints } from '../scheduling';
 import { ConsolidationPolicy, NodePoolOptions, NodeRequirement, RequirementOperator } from './options';

@@ -1,7 +1,4 @@
-import { Duration } from 'aws-cdk-lib';
-import * as eks from 'aws-cdk-lib/aws-eks-v2';
-import * as iam from 'aws-cdk-lib/aws-iam';
-import * as sqs from 'aws-cdk-lib/aws-sqs';
+import { aws_eks_v2 as eks, aws_iam as iam, aws_sqs as sqs, Duration } from 'aws-cdk-lib';
 import { ControllerOptions } from '../../cluster/controller';
 import { CommonNodeOptions } from '../node-options';
 

@@ -1,7 +1,7 @@
 import { CST, Document, isMap, isScalar, LineCounter, Parser, parseAllDocuments, parseDocument, visit } from 'yaml';
-import { unique } from './collections';
-import { MAX_DEPTH, nestedTooDeeply } from './files';
-import { InputError, messageOf } from './input-error';
+import { unique } from '../collections';
+import { MAX_DEPTH, nestedTooDeeply } from '../files';
+import { InputError, messageOf } from '../input-error';
 
 const NO_BREAK_SPACE = 'this line has a no-break space (U+00A0), as text from a web page can. Type a plain space.';
 

@@ -1,5 +1,5 @@
 import { isAlias, isScalar, Node, Pair, visit, YAMLMap } from 'yaml';
-import { refuseDeepNesting } from './files';
+import { refuseDeepNesting } from '../files';
 import { parseYaml, yamlValue } from './yaml';
 
 /** Parses YAML, with CloudFormation's short tags such as `!Ref` written out. */
