@@ -1,6 +1,7 @@
 import { Deployment } from '../readers/cloudformation/deployment';
 import { StackSource } from '../readers/cloudformation/resource';
 import { planOfDeployment, Surveys } from '../readers/cloudformation/to-plan';
+import { softenConditionalErrors } from './conditional-errors';
 import { Report } from './findings';
 import { JudgeOptions, judgePlan } from './judge';
 
@@ -11,5 +12,7 @@ export interface Stacks
 
 /** Checks every cluster that the stacks create. */
 export function judgeStacks(input: Stacks): Report {
-  return judgePlan(planOfDeployment(new Deployment(input.stacks), input), input);
+  const judge = (own: Deployment) => judgePlan(planOfDeployment(own, input), input);
+  const deployment = new Deployment(input.stacks);
+  return softenConditionalErrors(judge(deployment), deployment, judge);
 }

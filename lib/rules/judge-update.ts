@@ -4,6 +4,7 @@ import { present, unique } from '../base/collections';
 import { Deployment } from '../readers/cloudformation/deployment';
 import { Template } from '../readers/cloudformation/template';
 import { planOfDeployment } from '../readers/cloudformation/to-plan';
+import { softenConditionalErrors } from './conditional-errors';
 import { applyRules, Report } from './findings';
 import { judgePlan } from './judge';
 import { Stacks } from './judge-stacks';
@@ -21,5 +22,8 @@ export function judgeUpdate(input: Stacks, previous: readonly Template[]): Repor
   const language = spoken.length === 1 ? spoken[0] : 'cloudformation';
   const alsoFound = applyRules(UPDATE_RULES, change, language, (ids) => present(ids.map((id) => change.originOf(id))));
   const gaps = unique([...after.gaps, ...before.gaps]);
-  return judgePlan({ ...after, gaps }, { ...input, alsoFound });
+  const options = { ...input, alsoFound };
+  return softenConditionalErrors(judgePlan({ ...after, gaps }, options), after.deployment, (rest) =>
+    judgePlan(planOfDeployment(rest, input), options),
+  );
 }

@@ -1,5 +1,5 @@
 import { groupBy, present } from '../../base/collections';
-import { isKnown } from '../../base/value';
+import { isKnown, Unknown } from '../../base/value';
 import { Gap, MissingInput } from '../../model/missing';
 import { Id, referencesIn } from '../../model/part';
 import { TemplateSize } from '../../model/rendering';
@@ -19,19 +19,28 @@ export class Deployment {
   private readonly byId: ReadonlyMap<Id, Resource>;
   private readonly byType: ReadonlyMap<string, Resource[]>;
 
-  /** Given the linker of more stacks, it is a part of their deployment. */
   constructor(
     public readonly stacks: readonly StackSource[],
     public readonly linker = new Linker(stacks),
+    private readonly takenAsFalse: ReadonlySet<Unknown | undefined> = new Set(),
   ) {
     const all = stacks.map(linker.contentsOf);
-    this.resources = all.flatMap(({ resources }) => resources);
+    this.resources = all.flatMap(({ resources }) => resources).filter(({ doubt }) => !takenAsFalse.has(doubt));
     this.skipped = all.flatMap(({ skipped }) => skipped);
     this.templates = all.flatMap(({ templates }) => templates);
     this.gaps = new Set(all.flatMap(({ gaps }) => gaps));
     this.exposed = new Map(all.flatMap(({ exposed }) => exposed));
     this.byId = new Map(this.resources.map((resource) => [resource.id, resource]));
     this.byType = groupBy(this.resources, (resource) => resource.type);
+  }
+
+  public partOf(stacks: readonly StackSource[]): Deployment {
+    return new Deployment(stacks, this.linker, this.takenAsFalse);
+  }
+
+  /** As it would be if these conditions, which are not known, were false. */
+  public without(conditions: ReadonlySet<Unknown>): Deployment {
+    return new Deployment(this.stacks, this.linker, conditions);
   }
 
   public ofType(...types: string[]): Resource[] {

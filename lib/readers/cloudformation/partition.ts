@@ -31,12 +31,12 @@ export function partition(deployment: Deployment): (stack: StackSource) => Deplo
   }
 
   const open = unique(families.values())
-    .filter((family) => !keepsToItself(new Deployment(family, linker)))
+    .filter((family) => !keepsToItself(deployment.partOf(family)))
     .flat();
   const order = new Map(stacks.map((stack, index) => [stack, index]));
   const around = memoized((family: StackSource[]) => {
     const members = unique([...family, ...open]).sort((a, b) => Number(order.get(a)) - Number(order.get(b)));
-    return members.length === stacks.length ? deployment : new Deployment(members, linker);
+    return members.length === stacks.length ? deployment : deployment.partOf(members);
   });
   return (stack) => around(families.get(stack) ?? []);
 }
