@@ -72,7 +72,6 @@ function inFile(file: string): [string, Text][] {
 
 /** The lines of a file that holds only `Key=Value` and comments. */
 function pairsIn(text: string): string[] | undefined {
-  if (/^\s*[{[]/.test(text)) return undefined;
   const lines = text.split(/\r?\n/).filter((line) => !/^\s*(#|$)/.test(line));
   return lines.length > 0 && lines.every((line) => /^\s*\w+\s*=/.test(line)) ? lines : undefined;
 }

@@ -124,6 +124,7 @@ function kindOf(target: string): Kind {
   if (path.basename(target) === 'manifest.json') return 'assembly';
   if (stat(target).isFile() && TERRAFORM_OPENING.test(peek(target, 256))) return 'terraform';
   const text = readText(target, MAX_TEMPLATE_BYTES);
+  // Most JSON templates open so, which spares parsing them here too.
   if (/^\s*\{\s*"(Resources|AWSTemplateFormatVersion)"/.test(text)) return 'template';
   // A shell's wildcard brings these along with the templates.
   if (isParametersFile(target, text)) return 'parameters';

@@ -1,5 +1,5 @@
 import { present, unique } from '../base/collections';
-import { Unknown } from '../base/value';
+import { keyOf, Unknown } from '../base/value';
 import { listOf } from '../base/wording';
 import { askFor, inputsBehind } from '../model/missing';
 import { Deployment } from '../readers/cloudformation/deployment';
@@ -24,17 +24,22 @@ export function softenConditionalErrors(
   const suspects = new Set(errors.filter((error) => doubtsOf(error).length > 0));
   if (suspects.size === 0) return report;
 
-  const certain = errorsOf(judge(deployment.without(new Set([...suspects].flatMap(doubtsOf)))));
-  const remains = ({ id, resources }: Finding) =>
-    certain.some((other) => other.id === id && other.resources.some((own) => resources.includes(own)));
+  const rest = errorsOf(judge(deployment.without(new Set([...suspects].flatMap(doubtsOf)))));
+  const reported = new Set(errors.filter((error) => !suspects.has(error)).map(subjectOf));
+  // A rule may name only the first of its culprits, so any new error of that rule may be the same fault.
+  const remaining = new Set(rest.filter((error) => !reported.has(subjectOf(error))).map(({ id }) => id));
   const findings = report.findings.map((finding) =>
-    suspects.has(finding) && !remains(finding) ? asWarning(finding, doubtsOf(finding)) : finding,
+    suspects.has(finding) && !remaining.has(finding.id) ? asWarning(finding, doubtsOf(finding)) : finding,
   );
   return { ...report, findings: rank(findings) };
 }
 
 function errorsOf({ findings }: Report): Finding[] {
   return findings.filter(({ severity }) => severity === 'error');
+}
+
+function subjectOf({ id, resources }: Finding): string {
+  return keyOf(id, resources);
 }
 
 function asWarning(finding: Finding, doubts: readonly Unknown[]): Finding {

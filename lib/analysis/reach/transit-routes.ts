@@ -1,5 +1,5 @@
 import { oncePerObject } from '../../base/collections';
-import { compare, intersect, Span, subtract } from '../../base/spans';
+import { compare, intersect, overlaps, Span, subtract } from '../../base/spans';
 import { TransitRoute, TransitTable } from '../../model/transit';
 
 export interface TransitPart {
@@ -25,7 +25,11 @@ export function lookUp(table: TransitTable, ranges: readonly Span[]): TransitPar
 function byRoute({ routes }: TransitTable, ranges: readonly Span[]): TransitPart[] {
   const parts: TransitPart[] = [];
   let rest = ranges;
-  for (const route of routesNear(routes, ranges).sort(byPriority)) {
+  const isAsked = (route: TransitRoute) => {
+    for (let index = 0; index < ranges.length; index++) if (overlaps(ranges[index], route.range)) return true;
+    return false;
+  };
+  for (const route of routes.filter(isAsked).sort(byPriority)) {
     const taken = intersect(rest, [route.range]);
     if (taken.length === 0) continue;
     parts.push({ ranges: taken, route });
@@ -33,14 +37,6 @@ function byRoute({ routes }: TransitTable, ranges: readonly Span[]): TransitPart
     if (rest.length === 0) return parts;
   }
   return [...parts, { ranges: rest }];
-}
-
-function routesNear(routes: readonly TransitRoute[], ranges: readonly Span[]): TransitRoute[] {
-  return routes.filter(({ range }) => {
-    for (let index = 0; index < ranges.length; index++)
-      if (range.first <= ranges[index].last && ranges[index].first <= range.last) return true;
-    return false;
-  });
 }
 
 /** Longest prefix first. */
