@@ -4,23 +4,34 @@ import * as path from 'node:path';
 import { build, Plugin } from 'rolldown';
 import { licenceNotices } from './notices';
 
+const ENTRY = path.resolve('bin/private-eks.ts');
+const LATE = '\0late:';
 const FOLDER = 'dist/bin';
 const WASM = ['web-tree-sitter/web-tree-sitter.wasm', '@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm'];
 
-/** Code that cannot await loads our files late by `require`. Each then gets a chunk, as with `import()`. */
+/**
+ * Code that cannot await loads our files late by `require`. Each then gets a chunk, as with `import()`.
+ * That chunk imports the entry, which is loaded by then, so what they share stays in the entry.
+ */
 const chunkAtRequire: Plugin = {
   name: 'chunk-at-require',
   resolveId(id, importer, { kind }) {
+    if (id.startsWith(LATE)) return id;
     if (kind !== 'require-call' || !id.startsWith('.') || !importer?.endsWith('.ts')) return undefined;
     const fileName = `${path.basename(id)}.js`;
-    this.emitFile({ type: 'chunk', id, importer, fileName, preserveSignature: 'allow-extension' });
+    const late = LATE + path.resolve(path.dirname(importer), id);
+    this.emitFile({ type: 'chunk', id: late, fileName, preserveSignature: 'allow-extension' });
     return { id: `./${fileName}`, external: true };
   },
+  load: (id) =>
+    id.startsWith(LATE)
+      ? `import ${JSON.stringify(ENTRY)}; export * from ${JSON.stringify(id.slice(LATE.length))};`
+      : undefined,
 };
 
 export async function bundleCommand(): Promise<void> {
   const { output } = await build({
-    input: 'bin/private-eks.ts',
+    input: ENTRY,
     platform: 'node',
     transform: { target: 'node20' },
     resolve: { mainFields: ['module', 'main'] },

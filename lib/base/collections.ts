@@ -35,11 +35,18 @@ export function memoized<K, V>(compute: (key: K) => V): (key: K) => V {
   };
 }
 
-/** The same, for objects that no longer change. Each value is kept only as long as its object is. */
-export function oncePerObject<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const values = new WeakMap<K, V>();
-  return (key) => {
-    if (!values.has(key)) values.set(key, compute(key));
-    return values.get(key) as V;
+interface Memo<V> {
+  value?: V;
+  next?: WeakMap<object, Memo<V>>;
+}
+
+/** The same, for objects that no longer change. Each value is kept only as long as its objects are. */
+export function memoizedWeakly<K extends object[], V extends object>(compute: (...keys: K) => V): (...keys: K) => V {
+  const root: Memo<V> = {};
+  const step = (memo: Memo<V>, key: object) => {
+    memo.next ??= new WeakMap();
+    if (!memo.next.has(key)) memo.next.set(key, {});
+    return memo.next.get(key) as Memo<V>;
   };
+  return (...keys) => (keys.reduce(step, root).value ??= compute(...keys));
 }

@@ -13,7 +13,7 @@ import { check } from './check';
 import { Caller, Given, interview } from './init/interview';
 import { Answers, cdkJsonText, configText, OPTIONAL_FILES, packageJsonText, PROJECT_FILES } from './init/project';
 import { answer, asField } from './init/questions';
-import { snapshotText } from './snapshot-text';
+import { snapshotText } from './capture/snapshot-text';
 import { EXIT, Terminal } from './terminal';
 import { prepareFolder, writeAtomically } from './write-file';
 

@@ -5,7 +5,7 @@ import { readHosts } from '../config/flows/file';
 import { AwsOptions, Session } from './aws/session';
 import { openHubs } from './capture/accounts';
 import { capture } from './capture/capture';
-import { snapshotText } from './snapshot-text';
+import { snapshotText } from './capture/snapshot-text';
 import { EXIT, Terminal } from './terminal';
 import { prepareFolder, writeAtomically } from './write-file';
 

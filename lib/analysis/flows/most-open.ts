@@ -1,4 +1,4 @@
-import { oncePerObject, present, unique, uniqueBy } from '../../base/collections';
+import { memoizedWeakly, present, unique, uniqueBy } from '../../base/collections';
 import { cut, Span } from '../../base/spans';
 import { Traffic } from '../../base/traffic';
 import { known } from '../../base/value';
@@ -46,7 +46,7 @@ export function mostOpen(vpc: Vpc, from: Party, to: Party | undefined, traffic: 
 }
 
 /** Wherever a NACL or a route table may begin to treat packets differently. */
-const edgesOf = oncePerObject((vpc: Vpc) => {
+const edgesOf = memoizedWeakly((vpc: Vpc) => {
   const entries = [...vpc.acls.values()].flatMap((acl) => acl.entries);
   const routes = [...vpc.routeTables.values()].flatMap((table) => table.routes);
   const distinct = (spans: Span[]) => uniqueBy(spans, ({ first, last }) => `${first} ${last}`);

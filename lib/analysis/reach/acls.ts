@@ -1,4 +1,4 @@
-import { groupBy, oncePerObject } from '../../base/collections';
+import { groupBy, memoizedWeakly } from '../../base/collections';
 import { describeTraffic, Traffic } from '../../base/traffic';
 import { isKnown, known } from '../../base/value';
 import { listOf, named } from '../../base/wording';
@@ -44,7 +44,7 @@ export function judgeAcl(
   };
 }
 
-const orderedRules = oncePerObject(({ entries }: Acl) =>
+const orderedRules = memoizedWeakly(({ entries }: Acl) =>
   groupBy([...entries].sort((a, b) => a.number - b.number).map(toRule), ({ direction }) => direction),
 );
 

@@ -1,5 +1,5 @@
 import { ANYWHERE, inFamily } from '../../base/addresses';
-import { oncePerObject, present, unique } from '../../base/collections';
+import { memoizedWeakly, present, unique } from '../../base/collections';
 import { Text } from '../../base/text';
 import { tcp } from '../../base/traffic';
 import { isKnown, keyOf, known } from '../../base/value';
@@ -117,7 +117,7 @@ function throughEndpoint(vpc: Vpc, from: readonly Site[], endpoint: Endpoint, ca
   return [...(endpoint.planned && verdictOf(hops) === 'blocked' ? doubted(hops) : hops), unsettled];
 }
 
-const openWaysFrom = oncePerObject((_from: readonly Site[]) => new Map<string, Hop[]>());
+const openWaysFrom = memoizedWeakly((_from: readonly Site[]) => new Map<string, Hop[]>());
 
 /** New endpoints share their subnets and their group, so a way that is open to one is open to all. */
 function traceToEndpoint(vpc: Vpc, from: readonly Site[], endpoint: Endpoint, sites: readonly Site[]): Hop[] {

@@ -1,5 +1,5 @@
 import { publicPart, toCidrs } from '../../base/addresses';
-import { oncePerObject } from '../../base/collections';
+import { memoizedWeakly } from '../../base/collections';
 import { compare, intersect, overlaps, Span, subtract } from '../../base/spans';
 import { Text } from '../../base/text';
 import { Route, RouteTable } from '../../model/routes';
@@ -15,13 +15,13 @@ export interface Routed {
 }
 
 /** Splits a destination by longest prefix. */
-export function route(vpc: Vpc, table: RouteTable, peer: Site): Routed[] {
+export const route = memoizedWeakly((vpc: Vpc, table: RouteTable, peer: Site): readonly Routed[] => {
   const toService = table.routes.find((candidate) => peer.service && serviceBehind(vpc, candidate) === peer.service);
   if (toService && !rangesOf(vpc, toService)) return [{ peer, route: toService }];
 
   const routed: Routed[] = [];
   let rest = peer.ranges;
-  for (const { candidate, range } of prioritiesIn(vpc)(table)) {
+  for (const { candidate, range } of byPriority(vpc, table)) {
     if (!rest.some((part) => overlaps(part, range))) continue;
     // The VPC's own ranges win over propagated routes, however specific those are.
     const taken = intersect(rest, candidate.propagated ? subtract([range], vpc.ranges) : [range]);
@@ -35,7 +35,7 @@ export function route(vpc: Vpc, table: RouteTable, peer: Site): Routed[] {
     ...part,
     rival: table.routes.find((candidate) => mayTake(vpc, candidate, part.peer)),
   }));
-}
+});
 
 export function describeDestination({ range, prefixListId, service }: Route): string {
   return range ? toCidrs([range])[0] : String(service ?? prefixListId ?? 'a deploy-time range');
@@ -49,10 +49,8 @@ function rangesOf(vpc: Vpc, { range, prefixListId }: Route): readonly Span[] | u
   return range ? [range] : rangesOfList(vpc, prefixListId);
 }
 
-const prioritiesIn = oncePerObject((vpc: Vpc) => oncePerObject((table: RouteTable) => byPriority(vpc, table)));
-
 /** Longest prefix first. Among equals: static routes, then prefix lists, then propagated routes. */
-function byPriority(vpc: Vpc, table: RouteTable): { candidate: Route; range: Span }[] {
+const byPriority = memoizedWeakly((vpc: Vpc, table: RouteTable) => {
   const rank = (candidate: Route) => (candidate.propagated ? 2 : candidate.range ? 0 : 1);
   return table.routes
     .flatMap((candidate) => (rangesOf(vpc, candidate) ?? []).map((range) => ({ candidate, range })))
@@ -60,7 +58,7 @@ function byPriority(vpc: Vpc, table: RouteTable): { candidate: Route; range: Spa
       (a, b) =>
         compare(a.range.last - a.range.first, b.range.last - b.range.first) || rank(a.candidate) - rank(b.candidate),
     );
-}
+});
 
 function mayTake(vpc: Vpc, candidate: Route, peer: Site): boolean {
   if (peer.inside || rangesOf(vpc, candidate)) return false;

@@ -1,4 +1,4 @@
-import { oncePerObject } from '../../base/collections';
+import { memoizedWeakly } from '../../base/collections';
 import { subtract } from '../../base/spans';
 import { Traffic } from '../../base/traffic';
 import { Direction } from '../../model/filters';
@@ -10,6 +10,12 @@ import { Call, Hop, unknownHop } from './hop';
 import { judgeGroups } from './security-groups';
 import { joinSites, Site } from './site';
 
+/** Sites of one subnet, and far addresses that lie outside it. */
+interface Crossing {
+  readonly site: Site;
+  readonly peer: Site;
+}
+
 /**
  * Every control between two sets of sites, in the order that a packet and its reply meet them.
  * It goes on past a block, so that one run shows everything that must change.
@@ -19,29 +25,28 @@ import { joinSites, Site } from './site';
  */
 export function trace(vpc: Vpc, from: readonly Site[], to: readonly Site[], traffic: Traffic, call?: Call): Hop[] {
   if (from.length === 0 || to.length === 0) return [];
-  const [senders, receivers] = [from, to].map(bySubnetIn(vpc));
-  const [farSenders, farReceivers] = [farSide(from), farSide(to)];
+  const [outward, inward] = [crossings(vpc, from, to), crossings(vpc, to, from)];
   const reply = (sender: Site): Traffic => ({ ...traffic, ports: sender.replyPorts });
   const outsideOnly = from.some((site) => !site.inside) && to.some((site) => !site.inside);
 
-  const each = (sites: readonly Site[], far: readonly Site[], judge: (site: Site, peer: Site) => Hop | Hop[]) =>
-    sites.flatMap((site) => beyondSubnet(site, far).flatMap((peer) => judge(site, peer)));
-  const routes = (isReply: boolean) => (site: Site, peer: Site) =>
-    // With no address to look up, a peer inside the VPC is taken to be on the local route.
-    peer.inside && peer.somewhere ? [] : judgeRoutes({ vpc, site, traffic, isReply, call }, peer);
-  const ways = each(senders, farReceivers, routes(false));
+  const routes =
+    (isReply: boolean) =>
+    ({ site, peer }: Crossing) =>
+      // With no address to look up, a peer inside the VPC is taken to be on the local route.
+      peer.inside && peer.somewhere ? [] : judgeRoutes({ vpc, site, traffic, isReply, call }, peer);
+  const ways = outward.flatMap(routes(false));
   const unjudged = unjudgedReplies(ways);
 
   return [
     ...groupHops(vpc, from, 'egress', to, traffic),
-    ...each(senders, farReceivers, (site, peer) => judgeAcl(site.subnet, 'egress', peer, traffic)),
+    ...outward.map(({ site, peer }) => judgeAcl(site.subnet, 'egress', peer, traffic)),
     ...ways,
     ...(outsideOnly ? [unknownHop('gateway', vpc.id, 'traffic between addresses outside the VPC cannot be seen')] : []),
-    ...each(receivers, farSenders, (site, peer) => judgeAcl(site.subnet, 'ingress', asSeen(peer), traffic)),
+    ...inward.map(({ site, peer }) => judgeAcl(site.subnet, 'ingress', asSeen(peer), traffic)),
     ...groupHops(vpc, to, 'ingress', from, traffic),
-    ...each(receivers, farSenders, (site, peer) => judgeAcl(site.subnet, 'egress', asSeen(peer), reply(peer), true)),
-    ...each(receivers, farSenders, routes(true)),
-    ...each(senders, farReceivers, (site, peer) =>
+    ...inward.map(({ site, peer }) => judgeAcl(site.subnet, 'egress', asSeen(peer), reply(peer), true)),
+    ...inward.flatMap(routes(true)),
+    ...outward.flatMap(({ site, peer }) =>
       unjudged(site, peer).map((rest) => judgeAcl(site.subnet, 'ingress', rest, reply(site), true)),
     ),
   ];
@@ -63,10 +68,13 @@ function asSeen(sender: Site): Site {
 }
 
 // A party is an end of many flows, so its sites are joined once.
-const byGroups = oncePerObject((sites: readonly Site[]) => joinSites(sites, (site) => [site.inside, site.groupIds]));
-const bySubnetIn = oncePerObject((vpc: Vpc) => oncePerObject((sites: readonly Site[]) => bySubnet(vpc, sites)));
-const farSide = oncePerObject((sites: readonly Site[]) =>
+const byGroups = memoizedWeakly((sites: readonly Site[]) => joinSites(sites, (site) => [site.inside, site.groupIds]));
+const farSide = memoizedWeakly((sites: readonly Site[]) =>
   joinSites(sites, (site) => [site.inside, site.replyPorts.first, site.somewhere && site.subnet?.id]),
+);
+
+const crossings = memoizedWeakly((vpc: Vpc, near: readonly Site[], far: readonly Site[]): Crossing[] =>
+  bySubnet(vpc, near).flatMap((site) => beyondSubnet(site, farSide(far)).map((peer) => ({ site, peer }))),
 );
 
 /** Another VPC's groups are met on the way, and may name the sender's. */

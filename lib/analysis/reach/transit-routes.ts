@@ -1,4 +1,4 @@
-import { oncePerObject } from '../../base/collections';
+import { memoizedWeakly } from '../../base/collections';
 import { compare, intersect, overlaps, Span, subtract } from '../../base/spans';
 import { TransitRoute, TransitTable } from '../../model/transit';
 
@@ -11,7 +11,7 @@ export interface TransitPart {
 const RANKS: Record<TransitRoute['kind'], number> = { static: 0, 'prefix-list': 1, propagated: 2 };
 
 // A table may hold ten thousand routes, and most flows ask it the same.
-const answersOf = oncePerObject((_table: TransitTable) => new Map<string, TransitPart[]>());
+const answersOf = memoizedWeakly((_table: TransitTable) => new Map<string, TransitPart[]>());
 
 /** Splits addresses by the route that they take. */
 export function lookUp(table: TransitTable, ranges: readonly Span[]): TransitPart[] {

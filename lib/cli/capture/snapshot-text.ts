@@ -1,8 +1,8 @@
 import stringify from 'json-stringify-pretty-compact';
-import { isRecord } from '../base/value';
-import { CLUSTER_NAME_TAGS, MOUNT_TARGET_DESCRIPTION, OWNER_TAG } from '../catalog/marks';
-import { serviceOf } from '../catalog/services';
-import { Snapshot, SNAPSHOT_KEYS, SNAPSHOT_VERSION } from '../readers/snapshot/schema';
+import { isRecord } from '../../base/value';
+import { CLUSTER_NAME_TAGS, MOUNT_TARGET_DESCRIPTION, OWNER_TAG } from '../../catalog/marks';
+import { serviceOf } from '../../catalog/services';
+import { Snapshot, SNAPSHOT_KEYS, SNAPSHOT_VERSION } from '../../readers/snapshot/schema';
 
 const READ_TAGS = [
   OWNER_TAG,
