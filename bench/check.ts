@@ -6,6 +6,8 @@ import { measure, report, ROOT, run, SCRATCH, write } from './measure';
 
 const COMMAND = path.join(ROOT, 'dist/bin/private-eks.js');
 const ROUNDS = 7;
+// A few milliseconds of noise move their ratios by a tenth.
+const ROUNDS_OF_SHORT_RUNS = 101;
 const SCALES = [0.25, 0.5, 1, 2];
 const FOLDER_SIZES = [100, 200, 400];
 const TENANT_COUNTS = [100, 200];
@@ -233,13 +235,22 @@ function exampleInput(name: string, snapshot: string): string[] {
 }
 
 const hubs = write('landing-zone.json', landingZone(500, 10_000));
+const example = exampleInput('basic', 'examples/vpc.json');
+
+const short = measure(
+  {
+    'empty CDK app': ['-e', "const cdk = require('aws-cdk-lib'); new cdk.Stack(new cdk.App(), 'Empty');"],
+    example,
+    'parsing 500 VPCs': ['-e', `JSON.parse(require('fs').readFileSync(${JSON.stringify(hubs)}, 'utf8'))`],
+    '500 VPCs': exampleInput('hub', hubs),
+  },
+  ROUNDS_OF_SHORT_RUNS,
+);
+console.table(short);
 
 const results = measure(
   {
-    'empty CDK app': ['-e', "const cdk = require('aws-cdk-lib'); new cdk.Stack(new cdk.App(), 'Empty');"],
-    example: exampleInput('basic', 'examples/vpc.json'),
-    'parsing 500 VPCs': ['-e', `JSON.parse(require('fs').readFileSync(${JSON.stringify(hubs)}, 'utf8'))`],
-    '500 VPCs': exampleInput('hub', hubs),
+    example,
     ...Object.fromEntries(SCALES.map((scale) => [`large x${scale}`, largeInput(scale)])),
     ...Object.fromEntries(FOLDER_SIZES.map((size) => [`${size} templates`, folderInput(size)])),
     ...Object.fromEntries(TENANT_COUNTS.map((count) => [`${count} tenants`, tenantsInput(count)])),
@@ -250,14 +261,15 @@ const results = measure(
 console.table(results);
 
 const time = (name: string) => results[name].milliseconds;
+const shortTime = (name: string) => short[name].milliseconds;
 const growth = (once: string, twice: string) => (time(twice) - time('example')) / (time(once) - time('example'));
 report([
   [
     'time of 500 VPCs / three times their parsing, or the empty app',
-    time('500 VPCs') / Math.max(3 * time('parsing 500 VPCs'), time('empty CDK app')),
+    shortTime('500 VPCs') / Math.max(3 * shortTime('parsing 500 VPCs'), shortTime('empty CDK app')),
     1,
   ],
-  ['time of the example / the empty app', time('example') / time('empty CDK app'), MAX_OF_AN_EMPTY_APP],
+  ['time of the example / the empty app', shortTime('example') / shortTime('empty CDK app'), MAX_OF_AN_EMPTY_APP],
   ['time of the large input / the example', time('large x1') / time('example'), MAX_TIMES_THE_EXAMPLE],
   ['megabytes for the large input', results['large x1'].megabytes, MAX_MEGABYTES],
   ['time beyond the example, when the input doubles', growth('large x1', 'large x2'), MAX_GROWTH],

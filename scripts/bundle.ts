@@ -1,26 +1,35 @@
 // Bundles the CDK-free engine, and what jsii does not compile: the command line and the Lambda handlers.
-import { build } from 'esbuild';
+import { build as esbuild } from 'esbuild';
+import { build as rolldown } from 'rolldown';
 import { bundleCommand } from './bundle-command';
+import { chunkAtRequire } from './chunk-at-require';
 
 /** It takes the place of jsii's file of that name, which only re-exports. */
 function bundleEngine() {
-  return build({
-    bundle: true,
+  const input = 'lib/engine.ts';
+  return rolldown({
+    input,
     platform: 'node',
-    target: 'node20',
-    entryPoints: ['lib/engine.ts'],
-    outdir: 'dist',
-    mainFields: ['module', 'main'],
+    transform: { target: 'node20' },
+    resolve: { mainFields: ['module', 'main'] },
     // The other dependencies go in, since most of each then drops out. Their licences ship in node_modules.
     external: ['ipaddr.js', 'jsonc-parser', 'yaml'],
-    sourcemap: true,
-    sourcesContent: false,
+    plugins: [chunkAtRequire(input, 'engine-')],
+    preserveEntrySignatures: 'allow-extension',
+    output: {
+      dir: 'dist',
+      chunkFileNames: 'engine-[name].js',
+      format: 'cjs',
+      comments: false,
+      sourcemap: true,
+      sourcemapExcludeSources: true,
+    },
   });
 }
 
 /** Handlers go into templates as inline code, and Lambda provides the SDK. */
 function bundleHandlers() {
-  return build({
+  return esbuild({
     entryPoints: ['lib/constructs/compute/groups/target-attachment.handler.ts'],
     outdir: 'assets',
     format: 'cjs',

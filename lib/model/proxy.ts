@@ -25,6 +25,7 @@ export function parseProxy(url: Text | undefined, bypass: Text = ''): Proxy | un
 /** Reads a NodeConfig's environment, Bottlerocket's settings or a script's exports. */
 export function proxyIn(userData: Text | undefined): Proxy | undefined {
   const [, url] = capture(userData, /https[_-]proxy['"]?\s*[:=,]\s*['"]?([^\s'"]+)/i);
+  if (url === undefined) return undefined;
   const [, list, line] = capture(userData, /no[_-]proxy['"]?\s*[:=,]\s*(?:\[([^]*?)\]\s*$|(.*))/im);
   return parseProxy(url, list ?? line);
 }

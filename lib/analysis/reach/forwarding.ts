@@ -4,27 +4,27 @@ import { Route, RouteTarget } from '../../model/routes';
 import { UNKNOWN_ROUTE_TABLE } from '../../model/vpc';
 import { appliance } from './forwarders/appliance';
 import { deliver } from './forwarders/delivery';
-import { firewall } from './forwarders/firewall';
 import { gatewayEndpoint } from './forwarders/gateway-endpoint';
 import { egressOnlyGateway, internetGateway } from './forwarders/internet-gateway';
 import { eitherWay, Forwarder, Journey, Leg, passed, stopped, subnetOf } from './forwarders/leg';
 import { natGateway } from './forwarders/nat-gateway';
 import { outOfSight } from './forwarders/out-of-sight';
-import { peering } from './forwarders/peering';
-import { transitGateway } from './forwarders/transit-gateway';
 import { doubted, Hop, unknownHop } from './hop';
 import { describeDestination, route } from './routes';
 import { describeSite, Site } from './site';
 
-const FORWARDERS: Record<Exclude<RouteTarget, 'local'>, Forwarder> = {
-  'internet-gateway': internetGateway,
-  'egress-only-gateway': egressOnlyGateway,
-  'nat-gateway': natGateway,
-  'gateway-endpoint': gatewayEndpoint,
-  'transit-gateway': transitGateway,
-  'vpn-gateway': outOfSight,
-  peering,
-  other: firewall,
+// eslint-disable-next-line @typescript-eslint/no-require-imports -- many VPCs have none of these
+const pastTheEdge = (): typeof import('./forwarders/past-the-edge') => require('./forwarders/past-the-edge');
+
+const FORWARDERS: Record<Exclude<RouteTarget, 'local'>, () => Forwarder> = {
+  'internet-gateway': () => internetGateway,
+  'egress-only-gateway': () => egressOnlyGateway,
+  'nat-gateway': () => natGateway,
+  'gateway-endpoint': () => gatewayEndpoint,
+  'transit-gateway': () => pastTheEdge().transitGateway,
+  'vpn-gateway': () => outOfSight,
+  peering: () => pastTheEdge().peering,
+  other: () => pastTheEdge().firewall,
 };
 
 /** Follows packets from a subnet's route table as far as can be seen. */
@@ -87,7 +87,7 @@ function beyond(leg: Leg, { target, targetId }: Route): Hop[] {
   if (target === 'local') return home || request ? deliver(journey, peer, judgeRoutes) : [];
 
   const isKnownFirewall = request && vpc.beyond?.firewallAt(targetId);
-  const forwarder = peer.inside && !isKnownFirewall ? appliance : FORWARDERS[target];
+  const forwarder = peer.inside && !isKnownFirewall ? appliance : FORWARDERS[target]();
   if (isReply && forwarder.isOneWay) {
     const detail = `${named(table)} sends replies to ${targetId}, which passes only connections opened from inside`;
     return [stopped(leg, 'wrong-gateway', 'route', table.id, detail)];

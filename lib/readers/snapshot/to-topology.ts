@@ -4,7 +4,6 @@ import { isKnown, known } from '../../base/value';
 import { Id, Part } from '../../model/part';
 import { Topology } from '../../model/topology';
 import { Beyond, UNKNOWN_ACL, UNKNOWN_ROUTE_TABLE, Vpc } from '../../model/vpc';
-import { readFirewalls } from './firewall/firewalls';
 import { isListed } from './merge';
 import { readNames } from './names';
 import { readPublicAccess } from './public-access';
@@ -25,7 +24,6 @@ import {
 } from './records';
 import { regionalFacts } from './regional';
 import { Described, Snapshot, SnapshotKey } from './schema';
-import { readTransit } from './transit';
 
 /** Every VPC of a snapshot, as a new model that the caller may change. */
 export function toTopology(snapshot: LoadedSnapshot): Topology {
@@ -55,6 +53,8 @@ class VpcReader {
     const { TransitGatewayVpcAttachments, VpcPeeringConnections, Firewalls } = snapshot.data;
     if (![TransitGatewayVpcAttachments, VpcPeeringConnections, Firewalls].some((records) => records?.length))
       return undefined;
+    // eslint-disable-next-line @typescript-eslint/no-require-imports -- a snapshot of one VPC needs neither
+    const { readFirewalls, readTransit }: typeof import('./hub-sections') = require('./hub-sections');
     const vpc = (id: Id = '') => (isKnown(id) && this.byVpc('Subnets').has(id) ? this.vpc(id) : undefined);
     return {
       vpc,

@@ -101,6 +101,7 @@ function exposure(vpc: Vpc, groups: readonly SecurityGroup[], meant: readonly Tr
   const fromInternet = groups
     .flatMap(({ rules }) => rules)
     .filter((rule) => rule.direction === 'ingress' && publicPart(rangesOf(rule)).length > 0);
+  if (fromInternet.length === 0) return { traffic: [], rules: [] };
 
   const open = ['tcp', 'udp'].map((protocol) => {
     const portsOf = (all: readonly Traffic[]) =>

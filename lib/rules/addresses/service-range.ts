@@ -11,13 +11,15 @@ export const serviceRange: Rule = {
     const { serviceCidr = '' } = cluster;
     const range = parseRange(serviceCidr);
     if (!range) return;
-    const free = `a free private range, such as ${freeServiceRange(vpc) ?? 'a /16 that nothing routes'}`;
-    const finding = {
-      fix: {
-        library: `Set serviceCidr to ${free}.`,
-        cloudformation: `Set KubernetesNetworkConfig.ServiceIpv4Cidr to ${free}.`,
-      },
-      resources: [cluster.id],
+    const finding = () => {
+      const free = `a free private range, such as ${freeServiceRange(vpc) ?? 'a /16 that nothing routes'}`;
+      return {
+        fix: {
+          library: `Set serviceCidr to ${free}.`,
+          cloudformation: `Set KubernetesNetworkConfig.ServiceIpv4Cidr to ${free}.`,
+        },
+        resources: [cluster.id],
+      };
     };
     const size = sizeOf([range]);
     const inVpc = vpc.ranges.filter((own) => overlaps(own, range));
@@ -26,16 +28,16 @@ export const serviceRange: Rule = {
 
     if (!covers(RFC_1918, [range]) || size < 2n ** 8n || size > 2n ** 20n) {
       const detail = 'It must lie within 10.0.0.0/8, 172.16.0.0/12 or 192.168.0.0/16, and be from /24 to /12.';
-      yield { ...finding, headline: `EKS will refuse the service range ${serviceCidr}`, detail };
+      yield { ...finding(), headline: `EKS will refuse the service range ${serviceCidr}`, detail };
     } else if (inVpc.length > 0) {
       yield {
-        ...finding,
+        ...finding(),
         headline: `EKS will refuse the service range ${serviceCidr}`,
         detail: `It overlaps ${describeRanges(inVpc)} of ${vpc.id}.`,
       };
     } else if (routed.length > 0) {
       const detail = `The VPC has a route to it, but pods take addresses in ${serviceCidr} for Services. The range cannot change later.`;
-      yield { ...finding, severity: 'warning', headline: `Pods will not reach ${describeRanges(routed)}`, detail };
+      yield { ...finding(), severity: 'warning', headline: `Pods will not reach ${describeRanges(routed)}`, detail };
     }
   },
 };

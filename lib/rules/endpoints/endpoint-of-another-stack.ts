@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/collections';
 import { listOf } from '../../base/wording';
 import { stackOf } from '../../model/ownership';
+import { Id } from '../../model/part';
 import { Rule } from '../rule';
 
 export const endpointOfAnotherStack: Rule = {
@@ -8,8 +9,8 @@ export const endpointOfAnotherStack: Rule = {
   severities: ['info'],
   summary: 'The cluster leans on endpoints that another stack owns, and loses them if that stack is destroyed.',
   *check({ vpc, flows }) {
-    const used = new Set(flows.flatMap(({ hops }) => hops.map(({ resource }) => resource)));
-    const borrowed = vpc.endpoints.filter(({ id, planned, tags }) => !planned && used.has(id) && stackOf(tags));
+    const isUsed = (id: Id) => flows.some(({ hops }) => hops.some(({ resource }) => resource === id));
+    const borrowed = vpc.endpoints.filter(({ id, planned, tags }) => !planned && stackOf(tags) && isUsed(id));
     for (const [stack, endpoints] of groupBy(borrowed, ({ tags }) => stackOf(tags))) {
       yield {
         headline: `This cluster leans on endpoints of the stack ${stack}`,
