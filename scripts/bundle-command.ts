@@ -26,6 +26,8 @@ export async function bundleCommand(): Promise<void> {
       // The CDK loads far more slowly from an ES module.
       format: 'cjs',
       dynamicImportInCjs: false,
+      strict: true,
+      comments: false,
       minify: true,
     },
   });

@@ -20,6 +20,7 @@ function bundleEngine() {
       dir: 'dist',
       chunkFileNames: 'engine-[name].js',
       format: 'cjs',
+      strict: true,
       comments: false,
       sourcemap: true,
       sourcemapExcludeSources: true,

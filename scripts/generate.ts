@@ -10,6 +10,7 @@ const inCapitals = (id: string) => id.replaceAll('-', '_').toUpperCase();
 const INDEXES = [
   { folder: 'lib/catalog', name: 'CATALOG', exportOf: inCapitals, only: /^(features|.*addons)\// },
   { folder: 'lib/rules', name: 'RULES', exportOf: inCamelCase },
+  { folder: 'lib/rules/blocks', name: 'BLOCK_RULES', exportOf: inCamelCase },
   { folder: 'lib/rules/update', name: 'UPDATE_RULES', exportOf: inCamelCase },
   { folder: 'lib/rules/input', name: 'INPUT_RULES', exportOf: inCamelCase },
   { folder: 'lib/rules/live', name: 'LIVE_RULES', exportOf: inCamelCase },

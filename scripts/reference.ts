@@ -7,7 +7,7 @@ import { isServiceNeed, Need } from '../lib/catalog/needs';
 import { DNS_ATTRIBUTES, SNAPSHOT_PERMISSIONS, VPC_CALLS } from '../lib/cli/capture/vpc-calls';
 import { DOCTOR_PERMISSIONS } from '../lib/cli/doctor/read-cluster';
 import { LEFTOVERS_PERMISSIONS } from '../lib/cli/leftovers/find';
-import { RULES } from '../lib/rules';
+import { clusterRules } from '../lib/rules/cluster-rules';
 import { INPUT_RULES } from '../lib/rules/input';
 import { LIVE_RULES } from '../lib/rules/live';
 import { Rule } from '../lib/rules/rule';
@@ -163,7 +163,7 @@ export const TABLES: Record<string, () => string> = {
   'snapshot-policy': () => policy(SNAPSHOT_PERMISSIONS),
   'snapshot-commands': folderCommands,
   config: () => table(['Key', 'Value', 'Meaning'], configKeys().map(keyRow)),
-  rules: () => ruleTable([...RULES, ...INPUT_RULES].sort((a, b) => (a.id < b.id ? -1 : 1))),
+  rules: () => ruleTable([...clusterRules(), ...INPUT_RULES].sort((a, b) => (a.id < b.id ? -1 : 1))),
   'change-rules': () => ruleTable(UPDATE_RULES),
   'doctor-rules': () => ruleTable(LIVE_RULES),
   'doctor-policy': () => policy(DOCTOR_PERMISSIONS),

@@ -2,8 +2,8 @@
 import { unique } from '../base/collections';
 import { count } from '../base/wording';
 import { Acknowledgement, findAcknowledgement } from '../model/acknowledgements';
-import { RULES } from '.';
 import { EarlierFinding, knownFindings } from './baseline';
+import { clusterRules } from './cluster-rules';
 import { Finding, Report } from './findings';
 import { locationsOf, portable } from './locations';
 
@@ -78,7 +78,7 @@ function matches({ ruleId, resource }: Acknowledged, finding: Finding): boolean 
 function unused(report: Report, gate: Gate): Acknowledged[] {
   const all = [...report.findings, ...report.acknowledged];
   // An app also acknowledges the rules of other packs, and those that only an update raises.
-  const written = report.acknowledgements.filter(({ ruleId }) => RULES.some(({ id }) => id === ruleId));
+  const written = report.acknowledgements.filter(({ ruleId }) => clusterRules().some(({ id }) => id === ruleId));
   return [
     ...written.filter((own) => !all.some((finding) => findAcknowledgement([own], finding))),
     ...gate.acknowledge.filter((own) => !all.some((finding) => matches(own, finding))),

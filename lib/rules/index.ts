@@ -26,13 +26,10 @@ import { endpointHarmsTenants } from './endpoints/endpoint-harms-tenants';
 import { endpointInSharedVpc } from './endpoints/endpoint-in-shared-vpc';
 import { endpointNameHeld } from './endpoints/endpoint-name-held';
 import { endpointOfAnotherStack } from './endpoints/endpoint-of-another-stack';
-import { endpointOutOfReach } from './endpoints/endpoint-out-of-reach';
-import { endpointPolicyBlocks } from './endpoints/endpoint-policy-blocks';
 import { endpointPolicyUndecided } from './endpoints/endpoint-policy-undecided';
 import { endpointZones } from './endpoints/endpoint-zones';
 import { endpointsUnknown } from './endpoints/endpoints-unknown';
-import { firewallBlocks } from './beyond/firewall-blocks';
-import { firewallOneSided } from './beyond/firewall-one-sided';
+import { firewallOneSided } from './traffic/firewall-one-sided';
 import { flowEndMissing } from './traffic/flow-end-missing';
 import { forbiddenFlowOpen } from './traffic/forbidden-flow-open';
 import { gatewayNotAttached } from './traffic/gateway-not-attached';
@@ -49,9 +46,7 @@ import { loadBalancerZones } from './load-balancer/load-balancer-zones';
 import { lookupUnanswered } from './cluster/lookup-unanswered';
 import { mixedArchitectures } from './nodes/mixed-architectures';
 import { nameForwarded } from './dns/name-forwarded';
-import { nameHasNoRecord } from './dns/name-has-no-record';
 import { namedTwice } from './cluster/named-twice';
-import { networkAclBlocks } from './traffic/network-acl-blocks';
 import { noAdmin } from './access/no-admin';
 import { noFreePrefixes } from './addresses/no-free-prefixes';
 import { noPodSlots } from './workloads/no-pod-slots';
@@ -63,7 +58,6 @@ import { notInSnapshot } from './cluster/not-in-snapshot';
 import { oidcIssuerHidden } from './dns/oidc-issuer-hidden';
 import { onlyControlPlaneAdmitted } from './traffic/only-control-plane-admitted';
 import { openToTheWorld } from './access/open-to-the-world';
-import { peeringBlocks } from './beyond/peering-blocks';
 import { podIdentityOnFargate } from './workloads/pod-identity-on-fargate';
 import { podIdentityRefused } from './access/pod-identity-refused';
 import { podIdentityWithoutAgent } from './workloads/pod-identity-without-agent';
@@ -71,26 +65,20 @@ import { podSubnetMissing } from './addresses/pod-subnet-missing';
 import { podsBehindSnat } from './addresses/pods-behind-snat';
 import { prefixesNeedNitro } from './addresses/prefixes-need-nitro';
 import { proxyProtocolHealthCheck } from './load-balancer/proxy-protocol-health-check';
-import { publicAccessBlocked } from './beyond/public-access-blocked';
 import { publicImagesBehindS3Policy } from './endpoints/public-images-behind-s3-policy';
 import { publicSubnetRefused } from './nodes/public-subnet-refused';
 import { quotaExceeded } from './cluster/quota-exceeded';
-import { registryUnreachable } from './traffic/registry-unreachable';
 import { reservedLabel } from './nodes/reserved-label';
 import { roleUnfit } from './access/role-unfit';
 import { roleWithoutBoundary } from './access/role-without-boundary';
-import { routeBlocks } from './traffic/route-blocks';
 import { secondClusterTag } from './load-balancer/second-cluster-tag';
-import { securityGroupBlocks } from './traffic/security-group-blocks';
 import { serviceRange } from './addresses/service-range';
-import { serviceUnreachable } from './traffic/service-unreachable';
 import { standardSupportEnds } from './cluster/standard-support-ends';
 import { subnetDiscovery } from './load-balancer/subnet-discovery';
 import { subnetFull } from './addresses/subnet-full';
 import { systemPodsHomeless } from './workloads/system-pods-homeless';
 import { tagsInImds } from './nodes/tags-in-imds';
 import { templateTooLarge } from './cluster/template-too-large';
-import { transitBlocks } from './beyond/transit-blocks';
 import { unknownName } from './cluster/unknown-name';
 import { userDataFormat } from './nodes/user-data-format';
 import { versionOutOfSupport } from './cluster/version-out-of-support';
@@ -126,12 +114,9 @@ export const RULES = [
   endpointInSharedVpc,
   endpointNameHeld,
   endpointOfAnotherStack,
-  endpointOutOfReach,
-  endpointPolicyBlocks,
   endpointPolicyUndecided,
   endpointZones,
   endpointsUnknown,
-  firewallBlocks,
   firewallOneSided,
   flowEndMissing,
   forbiddenFlowOpen,
@@ -149,9 +134,7 @@ export const RULES = [
   lookupUnanswered,
   mixedArchitectures,
   nameForwarded,
-  nameHasNoRecord,
   namedTwice,
-  networkAclBlocks,
   noAdmin,
   noFreePrefixes,
   noPodSlots,
@@ -163,7 +146,6 @@ export const RULES = [
   oidcIssuerHidden,
   onlyControlPlaneAdmitted,
   openToTheWorld,
-  peeringBlocks,
   podIdentityOnFargate,
   podIdentityRefused,
   podIdentityWithoutAgent,
@@ -171,26 +153,20 @@ export const RULES = [
   podsBehindSnat,
   prefixesNeedNitro,
   proxyProtocolHealthCheck,
-  publicAccessBlocked,
   publicImagesBehindS3Policy,
   publicSubnetRefused,
   quotaExceeded,
-  registryUnreachable,
   reservedLabel,
   roleUnfit,
   roleWithoutBoundary,
-  routeBlocks,
   secondClusterTag,
-  securityGroupBlocks,
   serviceRange,
-  serviceUnreachable,
   standardSupportEnds,
   subnetDiscovery,
   subnetFull,
   systemPodsHomeless,
   tagsInImds,
   templateTooLarge,
-  transitBlocks,
   unknownName,
   userDataFormat,
   versionOutOfSupport,

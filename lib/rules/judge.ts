@@ -1,4 +1,3 @@
-import { RULES } from '.';
 import { subnetUse } from '../analysis/address-use';
 import { judgeDeclaredFlows } from '../analysis/flows/declared';
 import { Flow } from '../analysis/flows/flow';
@@ -14,6 +13,7 @@ import { Id, PlannedId } from '../model/part';
 import { Cluster, Plan } from '../model/plan';
 import { LoadedSnapshot, vpcIdsIn } from '../readers/snapshot/read';
 import { lookupUnanswered } from './cluster/lookup-unanswered';
+import { rulesFor } from './cluster-rules';
 import { withConstructPaths } from './construct-paths';
 import { applyRules, Finding, rank, Report } from './findings';
 import { INPUT_RULES } from './input';
@@ -50,7 +50,7 @@ export function judgePlan(plan: Plan, options: JudgeOptions = {}): Report {
   const named = (findings: readonly Finding[], subjects: readonly Subject[]) =>
     findings.map((finding) => withConstructPaths(finding, present(subjects.map(({ rendering }) => rendering))));
   const found = clusters.flatMap((subject) => {
-    const rules = subject.rendering?.lookupOfVpc ? [lookupUnanswered] : RULES;
+    const rules = subject.rendering?.lookupOfVpc ? [lookupUnanswered] : rulesFor(subject);
     return named(
       applyRules(rules, subject, subject.cluster.language, (ids) => originsOf(ids, subject.cluster)),
       [subject],

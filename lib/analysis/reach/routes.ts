@@ -15,7 +15,7 @@ export interface Routed {
 }
 
 /** Splits a destination by longest prefix. */
-export const route = memoizedWeakly((vpc: Vpc, table: RouteTable, peer: Site): readonly Routed[] => {
+export function route(vpc: Vpc, table: RouteTable, peer: Site): Routed[] {
   const toService = table.routes.find((candidate) => peer.service && serviceBehind(vpc, candidate) === peer.service);
   if (toService && !rangesOf(vpc, toService)) return [{ peer, route: toService }];
 
@@ -35,7 +35,7 @@ export const route = memoizedWeakly((vpc: Vpc, table: RouteTable, peer: Site): r
     ...part,
     rival: table.routes.find((candidate) => mayTake(vpc, candidate, part.peer)),
   }));
-});
+}
 
 export function describeDestination({ range, prefixListId, service }: Route): string {
   return range ? toCidrs([range])[0] : String(service ?? prefixListId ?? 'a deploy-time range');

@@ -15,7 +15,7 @@ import { groupRuleCommand } from '../ec2-commands';
 import { forOwnerOf, vpcOf } from '../owners';
 import { Rule, Subject } from '../rule';
 import { groupRuleResource, proposing } from '../template-resources';
-import { poolsWithoutClusterGroup } from './cluster-group-dropped';
+import { poolsWithoutClusterGroup } from '../traffic/cluster-group-dropped';
 
 interface MissingRule {
   readonly direction: Direction;
