@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/collections';
 import { describeTraffic, tcp, Traffic, udp } from '../../base/traffic';
 import { needsOf } from '../../catalog/lookup';
 import { isServiceNeed, Need, PeerNeed } from '../../catalog/needs';
@@ -35,9 +36,8 @@ function distinctNeeds(cluster: Cluster): Need[] {
   // An add-on's own webhook says more than the port that any cluster may come to need.
   const goesTo = (need: Need, role: string) => !isServiceNeed(need) && need.to === role;
   const outranks = (other: Need, need: Need) => !other.optional || (goesTo(other, 'pods') && goesTo(need, 'nodes'));
-  return needs.filter(
-    (need) => !need.optional || !needs.some((other) => outranks(other, need) && endsOf(other) === endsOf(need)),
-  );
+  const byEnds = groupBy(needs, endsOf);
+  return needs.filter((need) => !need.optional || !byEnds.get(endsOf(need))?.some((other) => outranks(other, need)));
 }
 
 function peerFlows(cluster: Cluster, vpc: Vpc, parties: Parties, need: PeerNeed, traffic: Traffic): Flow[] {

@@ -23,23 +23,28 @@ export function judgeAcl(
   if (!subnet || !acl) return unknownHop('network-acl', subnet?.id ?? 'a subnet', `${UNKNOWN_ACL} are not known`);
 
   const { verdict, stopped, decidedBy } = filter(orderedRules(acl).get(direction) ?? [], peer, traffic);
-  const numbers = decidedBy.map((rule) => rule.number).filter((number) => number <= LAST_RULE_NUMBER);
+  const numbers = () => decidedBy.map((rule) => rule.number).filter((number) => number <= LAST_RULE_NUMBER);
   const far = verdict === 'blocked' ? { ...peer, ranges: stopped } : peer;
   const what = () => {
     const packets = isReply ? `replies on ${describeTraffic(traffic)}` : describeTraffic(traffic);
     return `${packets} ${direction === 'ingress' ? 'in from' : 'out to'} ${describeSite(far)}`;
   };
-  const rules = () => (numbers.length > 0 ? `rule ${listOf(numbers.map(String), 3)}` : 'no rule allows it');
-  const hop = { kind: 'network-acl', resource: acl.id, subnetId: subnet.id, verdict } as const;
+  const rules = () => (numbers().length > 0 ? `rule ${listOf(numbers().map(String), 3)}` : 'no rule allows it');
+  const hop = (detail: Hop['detail']): Hop => ({
+    kind: 'network-acl',
+    resource: acl.id,
+    subnetId: subnet.id,
+    verdict,
+    detail,
+  });
 
   if (verdict === 'unknown') {
-    return { ...hop, detail: () => `whether ${named(acl)} passes it depends on addresses or rules that are not known` };
+    return hop(() => `whether ${named(acl)} passes it depends on addresses or rules that are not known`);
   }
-  if (verdict === 'allowed') return { ...hop, detail: () => `${named(acl)} lets ${what()} (${rules()})` };
-  const ruleNumber = numbers.length > 0 ? Math.min(...numbers) : undefined;
+  if (verdict === 'allowed') return hop(() => `${named(acl)} lets ${what()} (${rules()})`);
+  const ruleNumber = numbers().length > 0 ? Math.min(...numbers()) : undefined;
   return {
-    ...hop,
-    detail: () => `${named(acl)} does not let ${what()} (${rules()})`,
+    ...hop(() => `${named(acl)} does not let ${what()} (${rules()})`),
     block: { kind: 'network-acl', acl, direction, isReply, traffic, peer: far, ruleNumber },
   };
 }

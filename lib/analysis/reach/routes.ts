@@ -20,21 +20,22 @@ export function route(vpc: Vpc, table: RouteTable, peer: Site): Routed[] {
   if (toService && !rangesOf(vpc, toService)) return [{ peer, route: toService }];
 
   const routed: Routed[] = [];
+  const add = (ranges: readonly Span[], taken?: Route) => {
+    const part = { ...peer, ranges };
+    routed.push({ peer: part, route: taken, rival: table.routes.find((other) => mayTake(vpc, other, part)) });
+  };
   let rest = peer.ranges;
   for (const { candidate, range } of byPriority(vpc, table)) {
     if (!rest.some((part) => overlaps(part, range))) continue;
     // The VPC's own ranges win over propagated routes, however specific those are.
     const taken = intersect(rest, candidate.propagated ? subtract([range], vpc.ranges) : [range]);
     if (taken.length === 0) continue;
-    routed.push({ peer: { ...peer, ranges: taken }, route: candidate });
+    add(taken, candidate);
     rest = subtract(rest, taken);
     if (rest.length === 0) break;
   }
-  if (rest.length > 0) routed.push({ peer: { ...peer, ranges: rest } });
-  return routed.map((part) => ({
-    ...part,
-    rival: table.routes.find((candidate) => mayTake(vpc, candidate, part.peer)),
-  }));
+  if (rest.length > 0) add(rest);
+  return routed;
 }
 
 export function describeDestination({ range, prefixListId, service }: Route): string {

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { flag, integer, list, object, objects, range, address, text } from './fields';
+import { flag, integer, list, object, objects, range, address, string, text } from './fields';
 
 const peer = object({
   VpcId: text,
@@ -10,25 +10,25 @@ const peer = object({
   Ipv6CidrBlockSet: objects({ Ipv6CidrBlock: range }),
 });
 const accountBlock = v.object({ AwsAccountId: text, InternetGatewayBlockMode: text });
-const names = list(v.string());
-const references = objects({ ResourceArn: v.string(), Priority: integer, Override: object({ Action: text }) });
-const variables = v.optional(v.record(v.string(), v.object({ Definition: names })));
+const names = list(string);
+const references = objects({ ResourceArn: string, Priority: integer, Override: object({ Action: text }) });
+const variables = v.optional(v.record(string, v.object({ Definition: names })));
 const addresses = objects({ AddressDefinition: range });
 const ports = objects({ FromPort: v.number(), ToPort: v.number() });
 
 /** What lies past the VPC's edge. Each may be absent, and is then unknown. */
 export const beyondSchemas = {
   TransitGatewayVpcAttachments: objects({
-    TransitGatewayAttachmentId: v.string(),
-    TransitGatewayId: v.string(),
-    VpcId: v.string(),
+    TransitGatewayAttachmentId: string,
+    TransitGatewayId: string,
+    VpcId: string,
     VpcOwnerId: text,
     State: text,
     SubnetIds: names,
     Options: object({ ApplianceModeSupport: text, SecurityGroupReferencingSupport: text }),
   }),
   TransitGatewayAttachments: objects({
-    TransitGatewayAttachmentId: v.string(),
+    TransitGatewayAttachmentId: string,
     TransitGatewayId: text,
     TransitGatewayOwnerId: text,
     ResourceOwnerId: text,
@@ -38,7 +38,7 @@ export const beyondSchemas = {
     Association: object({ TransitGatewayRouteTableId: text, State: text }),
   }),
   TransitGatewayRouteTables: objects({
-    TransitGatewayRouteTableId: v.string(),
+    TransitGatewayRouteTableId: string,
     TransitGatewayId: text,
     AdditionalRoutesAvailable: flag,
     Routes: objects({
@@ -47,14 +47,14 @@ export const beyondSchemas = {
       Type: text,
       State: text,
       TransitGatewayAttachments: objects({
-        TransitGatewayAttachmentId: v.string(),
+        TransitGatewayAttachmentId: string,
         ResourceType: text,
         ResourceId: text,
       }),
     }),
   }),
   VpcPeeringConnections: objects({
-    VpcPeeringConnectionId: v.string(),
+    VpcPeeringConnectionId: string,
     Status: object({ Code: text }),
     RequesterVpcInfo: peer,
     AccepterVpcInfo: peer,
@@ -73,37 +73,37 @@ export const beyondSchemas = {
     State: text,
   }),
   HostedZoneSummaries: objects({
-    HostedZoneId: v.string(),
-    Name: v.string(),
+    HostedZoneId: string,
+    Name: string,
     Owner: object({ OwningAccount: text, OwningService: text }),
     /** If present, the records answer only for these names. Any other is unknown, not missing. */
     RecordsKeptFor: names,
     ResourceRecordSets: objects({
-      Name: v.string(),
-      Type: v.string(),
-      ResourceRecords: objects({ Value: v.string() }),
-      AliasTarget: object({ DNSName: v.string() }),
+      Name: string,
+      Type: string,
+      ResourceRecords: objects({ Value: string }),
+      AliasTarget: object({ DNSName: string }),
     }),
   }),
   ResolverRules: objects({
-    Id: v.string(),
+    Id: string,
     DomainName: text,
     RuleType: text,
     Status: text,
     OwnerId: text,
     TargetIps: objects({ Ip: text }),
   }),
-  ResolverRuleAssociations: objects({ Id: text, ResolverRuleId: v.string(), VPCId: v.string(), Status: text }),
+  ResolverRuleAssociations: objects({ Id: text, ResolverRuleId: string, VPCId: string, Status: text }),
   Firewalls: objects({
-    Firewall: v.object({ FirewallName: text, FirewallArn: v.string(), FirewallPolicyArn: text, VpcId: text }),
+    Firewall: v.object({ FirewallName: text, FirewallArn: string, FirewallPolicyArn: text, VpcId: text }),
     FirewallStatus: object({
       SyncStates: v.optional(
-        v.record(v.string(), v.object({ Attachment: object({ SubnetId: text, EndpointId: text, Status: text }) })),
+        v.record(string, v.object({ Attachment: object({ SubnetId: text, EndpointId: text, Status: text }) })),
       ),
     }),
   }),
   FirewallPolicies: objects({
-    FirewallPolicyResponse: v.object({ FirewallPolicyName: text, FirewallPolicyArn: v.string() }),
+    FirewallPolicyResponse: v.object({ FirewallPolicyName: text, FirewallPolicyArn: string }),
     FirewallPolicy: object({
       StatelessDefaultActions: names,
       StatelessRuleGroupReferences: references,
@@ -114,16 +114,16 @@ export const beyondSchemas = {
     }),
   }),
   RuleGroups: objects({
-    RuleGroupResponse: v.object({ RuleGroupName: text, RuleGroupArn: v.string() }),
+    RuleGroupResponse: v.object({ RuleGroupName: text, RuleGroupArn: string }),
     RuleGroup: object({
       RuleVariables: object({ IPSets: variables, PortSets: variables }),
       RulesSource: object({
         RulesString: text,
         RulesSourceList: object({ Targets: names, TargetTypes: names, GeneratedRulesType: text }),
         StatefulRules: objects({
-          Action: v.string(),
-          Header: v.record(v.string(), v.string()),
-          RuleOptions: objects({ Keyword: v.string(), Settings: names }),
+          Action: string,
+          Header: v.record(string, string),
+          RuleOptions: objects({ Keyword: string, Settings: names }),
         }),
         StatelessRulesAndCustomActions: object({
           StatelessRules: objects({

@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { isRange } from '../../base/addresses';
 
-export const text = v.optional(v.string());
+export const string = v.string();
+export const text = v.optional(string);
 export const flag = v.optional(v.boolean());
 export const integer = v.optional(v.pipe(v.number(), v.integer()));
 export const list = <T extends v.GenericSchema>(item: T) => v.optional(v.array(item));

@@ -1,23 +1,23 @@
 import * as v from 'valibot';
 import { beyondSchemas } from './beyond-schema';
-import { address, flag, integer, list, object, objects, range, text } from './fields';
+import { address, flag, integer, list, object, objects, range, string, text } from './fields';
 
 export const SNAPSHOT_VERSION = 1;
 
 // These are the only fields that the checks read, and the only ones that `snapshot` writes.
-const tags = objects({ Key: v.string(), Value: text });
-const groups = objects({ GroupId: v.string() });
+const tags = objects({ Key: string, Value: text });
+const groups = objects({ GroupId: string });
 const ipv6Blocks = objects({ Ipv6CidrBlock: range, Ipv6CidrBlockState: object({ State: text }) });
 const publicAddress = object({ PublicIp: address });
 
 const permissions = objects({
-  IpProtocol: v.string(),
+  IpProtocol: string,
   FromPort: integer,
   ToPort: integer,
   IpRanges: objects({ CidrIp: range }),
   Ipv6Ranges: objects({ CidrIpv6: range }),
   UserIdGroupPairs: objects({ GroupId: text }),
-  PrefixListIds: objects({ PrefixListId: v.string() }),
+  PrefixListIds: objects({ PrefixListId: string }),
 });
 
 const route = v.object({
@@ -42,7 +42,7 @@ const blockState = object({ InternetGatewayBlockMode: text });
 
 const ownSchemas = {
   Vpcs: objects({
-    VpcId: v.string(),
+    VpcId: string,
     CidrBlock: address,
     CidrBlockAssociationSet: objects({ CidrBlock: range, CidrBlockState: object({ State: text }) }),
     Ipv6CidrBlockAssociationSet: ipv6Blocks,
@@ -52,17 +52,17 @@ const ownSchemas = {
     Tags: tags,
   }),
   VpcAttributes: objects({
-    VpcId: v.string(),
+    VpcId: string,
     EnableDnsSupport: object({ Value: v.boolean() }),
     EnableDnsHostnames: object({ Value: v.boolean() }),
   }),
   DhcpOptions: objects({
-    DhcpOptionsId: v.string(),
-    DhcpConfigurations: objects({ Key: v.string(), Values: objects({ Value: v.string() }) }),
+    DhcpOptionsId: string,
+    DhcpConfigurations: objects({ Key: string, Values: objects({ Value: string }) }),
   }),
   Subnets: objects({
-    SubnetId: v.string(),
-    VpcId: v.string(),
+    SubnetId: string,
+    VpcId: string,
     CidrBlock: address,
     Ipv6CidrBlockAssociationSet: ipv6Blocks,
     AvailabilityZone: text,
@@ -77,23 +77,23 @@ const ownSchemas = {
     Tags: tags,
   }),
   RouteTables: objects({
-    RouteTableId: v.string(),
-    VpcId: v.string(),
+    RouteTableId: string,
+    VpcId: string,
     Associations: objects({ Main: flag, SubnetId: text, AssociationState: object({ State: text }) }),
     Routes: v.array(route),
     Tags: tags,
   }),
   NetworkAcls: objects({
-    NetworkAclId: v.string(),
-    VpcId: v.string(),
+    NetworkAclId: string,
+    VpcId: string,
     IsDefault: flag,
-    Associations: objects({ SubnetId: v.string() }),
+    Associations: objects({ SubnetId: string }),
     Entries: v.array(
       v.object({
         RuleNumber: v.number(),
         Egress: v.boolean(),
         RuleAction: v.picklist(['allow', 'deny']),
-        Protocol: v.string(),
+        Protocol: string,
         PortRange: object({ From: integer, To: integer }),
         CidrBlock: address,
         Ipv6CidrBlock: address,
@@ -102,7 +102,7 @@ const ownSchemas = {
     Tags: tags,
   }),
   SecurityGroups: objects({
-    GroupId: v.string(),
+    GroupId: string,
     GroupName: text,
     VpcId: text,
     IpPermissions: permissions,
@@ -110,7 +110,7 @@ const ownSchemas = {
     Tags: tags,
   }),
   NatGateways: objects({
-    NatGatewayId: v.string(),
+    NatGatewayId: string,
     VpcId: text,
     SubnetId: text,
     State: text,
@@ -119,33 +119,33 @@ const ownSchemas = {
     NatGatewayAddresses: objects({ PrivateIp: address, PublicIp: address }),
   }),
   InternetGateways: objects({
-    InternetGatewayId: v.string(),
-    Attachments: objects({ VpcId: v.string(), State: text }),
+    InternetGatewayId: string,
+    Attachments: objects({ VpcId: string, State: text }),
   }),
   VpnGateways: objects({
-    VpnGatewayId: v.string(),
+    VpnGatewayId: string,
     State: text,
-    VpcAttachments: objects({ VpcId: v.string(), State: text }),
+    VpcAttachments: objects({ VpcId: string, State: text }),
   }),
   VpcEndpoints: objects({
-    VpcEndpointId: v.string(),
-    VpcId: v.string(),
+    VpcEndpointId: string,
+    VpcId: string,
     VpcEndpointType: text,
     ServiceName: text,
     State: text,
     PrivateDnsEnabled: flag,
     DnsOptions: object({ PrivateDnsOnlyForInboundResolverEndpoint: flag }),
-    SubnetIds: list(v.string()),
-    RouteTableIds: list(v.string()),
-    NetworkInterfaceIds: list(v.string()),
+    SubnetIds: list(string),
+    RouteTableIds: list(string),
+    NetworkInterfaceIds: list(string),
     Groups: groups,
-    PolicyDocument: v.nullish(v.string()),
+    PolicyDocument: v.nullish(string),
     Tags: tags,
   }),
   NetworkInterfaces: objects({
-    NetworkInterfaceId: v.string(),
+    NetworkInterfaceId: string,
     VpcId: text,
-    SubnetId: v.string(),
+    SubnetId: string,
     InterfaceType: text,
     Description: text,
     PrivateIpAddress: address,
@@ -157,19 +157,19 @@ const ownSchemas = {
     Groups: groups,
     TagSet: tags,
   }),
-  PrefixLists: objects({ PrefixListId: v.string(), PrefixListName: text, MaxEntries: integer, Cidrs: list(range) }),
+  PrefixLists: objects({ PrefixListId: string, PrefixListName: text, MaxEntries: integer, Cidrs: list(range) }),
   ServiceDetails: objects({
-    ServiceName: v.string(),
-    ServiceType: objects({ ServiceType: v.string() }),
-    AvailabilityZones: list(v.string()),
+    ServiceName: string,
+    ServiceType: objects({ ServiceType: string }),
+    AvailabilityZones: list(string),
   }),
   InstanceTypes: objects({
-    InstanceType: v.string(),
-    ProcessorInfo: object({ SupportedArchitectures: list(v.string()) }),
+    InstanceType: string,
+    ProcessorInfo: object({ SupportedArchitectures: list(string) }),
     VCpuInfo: object({ DefaultVCpus: integer }),
     NetworkInfo: object({ MaximumNetworkInterfaces: integer, Ipv4AddressesPerInterface: integer }),
   }),
-  InstanceTypeOfferings: objects({ InstanceType: v.string(), LocationType: text, Location: v.string() }),
+  InstanceTypeOfferings: objects({ InstanceType: string, LocationType: text, Location: string }),
 };
 
 export const collectionSchemas = { ...ownSchemas, ...beyondSchemas };
@@ -180,7 +180,7 @@ export const snapshotSchema = v.object({
   /** The VPC whose hosted zones and Resolver rules are listed. */
   TakenFor: text,
   /** Sections that are there for other VPCs, and say nothing of this one. */
-  UnreadSections: objects({ VpcId: v.string(), Sections: v.array(v.string()) }),
+  UnreadSections: objects({ VpcId: string, Sections: v.array(string) }),
   ...collectionSchemas,
 });
 

@@ -92,9 +92,9 @@ function markAliases(vpc: Vpc, deployment: Deployment): void {
 
 function groupIdsIn(value: unknown): Text[] {
   if (Array.isArray(value)) return value.flatMap(groupIdsIn);
-  const entries = isRecord(value) ? Object.entries(value) : [];
-  return entries.flatMap(([key, own]) =>
-    /(^Group|SecurityGroup)(Id|Ids|s)$/.test(key) ? textsIn(own) : groupIdsIn(own),
+  if (!isRecord(value)) return [];
+  return Object.keys(value).flatMap((key) =>
+    /(^Group|SecurityGroup)(Id|Ids|s)$/.test(key) ? textsIn(value[key]) : groupIdsIn(value[key]),
   );
 }
 
