@@ -68,6 +68,7 @@ import { proxyProtocolHealthCheck } from './load-balancer/proxy-protocol-health-
 import { publicImagesBehindS3Policy } from './endpoints/public-images-behind-s3-policy';
 import { publicSubnetRefused } from './nodes/public-subnet-refused';
 import { quotaExceeded } from './cluster/quota-exceeded';
+import { registryUnreachable } from './traffic/registry-unreachable';
 import { reservedLabel } from './nodes/reserved-label';
 import { roleUnfit } from './access/role-unfit';
 import { roleWithoutBoundary } from './access/role-without-boundary';
@@ -156,6 +157,7 @@ export const RULES = [
   publicImagesBehindS3Policy,
   publicSubnetRefused,
   quotaExceeded,
+  registryUnreachable,
   reservedLabel,
   roleUnfit,
   roleWithoutBoundary,

@@ -6,7 +6,6 @@ import { nameHasNoRecord } from './name-has-no-record';
 import { networkAclBlocks } from './network-acl-blocks';
 import { peeringBlocks } from './peering-blocks';
 import { publicAccessBlocked } from './public-access-blocked';
-import { registryUnreachable } from './registry-unreachable';
 import { routeBlocks } from './route-blocks';
 import { securityGroupBlocks } from './security-group-blocks';
 import { serviceUnreachable } from './service-unreachable';
@@ -20,7 +19,6 @@ export const BLOCK_RULES = [
   networkAclBlocks,
   peeringBlocks,
   publicAccessBlocked,
-  registryUnreachable,
   routeBlocks,
   securityGroupBlocks,
   serviceUnreachable,

@@ -17,7 +17,7 @@ import { refusedSubnets } from '../nodes/public-subnet-refused';
 import { forOwnerOf, vpcOf } from '../owners';
 import { Fault, FixTexts, Rule } from '../rule';
 import { ec2Resource, existsIn, Proposal, proposing } from '../template-resources';
-import { isDownloadWithNoWayOut } from './registry-unreachable';
+import { isDownloadWithNoWayOut } from '../traffic/registry-unreachable';
 import { isServiceWithNoWayOut } from './service-unreachable';
 
 const MAX_ROUTES = 4;
