@@ -231,12 +231,13 @@ describe('a failure exits 2 with its cause, and leaves the earlier snapshot whol
   });
 
   test('an unreachable service', async () => {
-    const closed = await serve(() => '');
-    await closed.close();
-    const result = await withFakeAws(
-      {},
-      () => (Object.assign(process.env, { AWS_ENDPOINT_URL: closed.url, AWS_MAX_ATTEMPTS: '1' }), snapshot()),
-    );
+    const result = await withFakeAws({}, async () => {
+      // The fake listens by now, so it cannot be given the port that this frees.
+      const closed = await serve(() => '');
+      await closed.close();
+      Object.assign(process.env, { AWS_ENDPOINT_URL: closed.url, AWS_MAX_ATTEMPTS: '1' });
+      return snapshot();
+    });
     expect(result).toMatchObject({ code: 2, err: expect.stringContaining(`Cannot reach AWS in ${REGION}`) });
   });
 });
