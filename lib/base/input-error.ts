@@ -1,10 +1,5 @@
 /** Input that cannot be used. Its message names the cause and the repair, and is all that a user sees. */
 export class InputError extends Error {
-  /** The engine's bundle and the command each have their own copy of this class. */
-  public static override [Symbol.hasInstance](value: unknown): boolean {
-    return value instanceof Error && value.name === 'InputError';
-  }
-
   public override readonly name = 'InputError';
 
   constructor(

@@ -1,5 +1,5 @@
 // Text of which only some parts are known, such as an ARN with a deploy-time account, or user data.
-import { unique } from './collections';
+import { memoizedWeakly, unique } from './collections';
 import { isKnown, isRecord, keyOf, known, Unknown, Value } from './value';
 
 export type Text = Value<string>;
@@ -15,7 +15,7 @@ const FIRST_STAND_IN = 0xf0000;
 const STAND_IN = /([\u{f0000}-\u{ffffd}])/u;
 
 /** Equal texts must be one object. Each is kept as long as its first unknown part is. */
-const joinedBefore = new WeakMap<Unknown, Map<string, PartlyKnown>>();
+const joinedBefore = memoizedWeakly((_first: Unknown) => new Map<string, PartlyKnown>());
 
 export function isText(value: unknown): value is Text {
   return typeof value === 'string' || value instanceof Unknown;
@@ -40,10 +40,10 @@ export function concat(...texts: readonly Text[]): Text {
   const first = parts.find(isWhollyUnknown);
   if (!first || parts.length === 1) return parts[0] ?? '';
 
-  const joined = joinedBefore.get(first) ?? new Map<string, PartlyKnown>();
+  const joined = joinedBefore(first);
   const key = keyOf(parts);
   const text = joined.get(key) ?? new PartlyKnown(parts);
-  joinedBefore.set(first, joined.set(key, text));
+  joined.set(key, text);
   return text;
 }
 

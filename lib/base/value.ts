@@ -40,10 +40,9 @@ export function keyOf(...values: readonly unknown[]): string {
 }
 
 function keyPart(value: unknown): unknown {
-  if (typeof value !== 'object') return value;
   return value instanceof Unknown ? `?${value.serial}` : Array.isArray(value) ? `[${keyOf(...value)}]` : value;
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Unknown);
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && isKnown(value);
 }

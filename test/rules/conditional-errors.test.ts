@@ -1,7 +1,17 @@
 import { fileWith } from '../support/files';
 import { aclEntry } from '../support/snapshots';
-import { checkPath, cluster, connectedVpc, judge, launchedWith, nodes, ref } from '../support/templates';
-import { securityGroup, template, verdicts } from '../support/templates';
+import {
+  checkPath,
+  cluster,
+  connectedVpc,
+  judge,
+  launchedWith,
+  nodes,
+  ref,
+  securityGroup,
+  template,
+  verdicts,
+} from '../support/templates';
 
 const SECTIONS = {
   Parameters: { Gpu: { Type: 'String' } },

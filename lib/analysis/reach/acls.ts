@@ -29,7 +29,10 @@ export function judgeAcl(
     const packets = isReply ? `replies on ${describeTraffic(traffic)}` : describeTraffic(traffic);
     return `${packets} ${direction === 'ingress' ? 'in from' : 'out to'} ${describeSite(far)}`;
   };
-  const rules = () => (numbers().length > 0 ? `rule ${listOf(numbers().map(String), 3)}` : 'no rule allows it');
+  const rules = () => {
+    const listed = listOf(numbers().map(String), 3);
+    return listed ? `rule ${listed}` : 'no rule allows it';
+  };
   const hop = (detail: Hop['detail']): Hop => ({
     kind: 'network-acl',
     resource: acl.id,
@@ -42,7 +45,8 @@ export function judgeAcl(
     return hop(() => `whether ${named(acl)} passes it depends on addresses or rules that are not known`);
   }
   if (verdict === 'allowed') return hop(() => `${named(acl)} lets ${what()} (${rules()})`);
-  const ruleNumber = numbers().length > 0 ? Math.min(...numbers()) : undefined;
+  const denying = numbers();
+  const ruleNumber = denying.length > 0 ? Math.min(...denying) : undefined;
   return {
     ...hop(() => `${named(acl)} does not let ${what()} (${rules()})`),
     block: { kind: 'network-acl', acl, direction, isReply, traffic, peer: far, ruleNumber },

@@ -29,9 +29,8 @@ const UNSUPPORTED = /^(InvalidAction|UnknownOperation|UnsupportedOperation|NotIm
 /** The service cannot be reached from here, or does not have the call. Trying again would not help. */
 class Unavailable extends InputError {}
 
-/** `instanceof` would hold for any InputError. */
 export function isUnavailable(error: InputError): boolean {
-  return error.constructor === Unavailable;
+  return error instanceof Unavailable;
 }
 
 /** Read-only calls to one region, with the SDK's usual profiles and SSO, and one way of paging, retrying and failing. */

@@ -1,4 +1,4 @@
-import { present } from '../../base/collections';
+import { memoizedWeakly, present } from '../../base/collections';
 import { Fields } from '../../base/fields';
 import { parseText, Text } from '../../base/text';
 import { trafficOf } from '../../base/traffic';
@@ -28,17 +28,15 @@ export function declaredFlowsOf(cluster: ClusterSource): DeclaredFlow[] {
     .map(({ flow }) => flow);
 }
 
-const read = new WeakMap<StackScope, Declaration[]>();
-
 export function declarationsIn({ stacks, linker }: Deployment): Declaration[] {
-  return present(stacks.map((stack) => linker.roots.get(stack))).flatMap((scope) => {
-    const { Metadata, file } = scope.template;
-    const entries = new Fields(Metadata[METADATA_KEY], `${file.name}: Metadata.${METADATA_KEY}`).list('Flows');
-    const own = read.get(scope) ?? entries.map((entry, index) => toDeclaration(linker, scope, entry, index));
-    read.set(scope, own);
-    return own;
-  });
+  return present(stacks.map((stack) => linker.roots.get(stack))).flatMap((scope) => declarationsOf(linker, scope));
 }
+
+const declarationsOf = memoizedWeakly((linker: Linker, scope: StackScope) => {
+  const { Metadata, file } = scope.template;
+  const entries = new Fields(Metadata[METADATA_KEY], `${file.name}: Metadata.${METADATA_KEY}`).list('Flows');
+  return entries.map((entry, index) => toDeclaration(linker, scope, entry, index));
+});
 
 function toDeclaration(linker: Linker, scope: StackScope, entry: Fields, index: number): Declaration {
   const values = new Fields(revive(linker, scope, entry.value), `${scope.fileName}: the flow ${entry.text('Name')}`);

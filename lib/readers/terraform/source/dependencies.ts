@@ -1,11 +1,11 @@
 // What Terraform makes a resource wait for. That follows from what is mentioned, whatever it evaluates to.
-import { present, unique } from '../../../base/collections';
+import { memoizedWeakly, present, unique } from '../../../base/collections';
 import { known } from '../../../base/value';
 import { splitReference } from './addresses';
 import { Scope } from './scope';
 import { attributeOf, Block, Expression, literalOf, operandsOf } from './syntax';
 
-const found = new WeakMap<Scope, Map<string, string[]>>();
+const foundIn = memoizedWeakly((_scope: Scope) => new Map<string, string[]>());
 
 /** The nearest resources and module calls, through variables, locals and outputs. Their own keys are left off. */
 export function dependenciesOf(scope: Scope, block: Block): string[] {
@@ -48,8 +48,7 @@ function pathsIn(expression: Expression): (readonly string[])[] {
 function behind(scope: Scope, path: readonly string[]): string[] {
   const [name, [output]] = splitReference(path);
   const key = path[0] === 'module' ? `${name}.${output}` : name;
-  const own = found.get(scope) ?? new Map<string, string[]>();
-  found.set(scope, own);
+  const own = foundIn(scope);
   // A cycle finds the empty list.
   if (!own.has(key)) own.set(key, []).set(key, follow(scope, name, path[1], output));
   return own.get(key) ?? [];
